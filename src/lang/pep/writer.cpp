@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <iterator>
-
 namespace unplait {
 namespace {
 
@@ -18,15 +16,14 @@ std::string quoted(const std::string& name) {
 
 std::string arc_lines(const Net& net, std::vector<Arc> Transition::*list) {
   std::string lines;
-  const auto out = std::back_inserter(lines);
   for (const TransitionId id : net.transitions.ids()) {
     for (const Arc& arc : net.transitions[id].*list) {
       if (list == &Transition::inputs) {
-        fmt::format_to(out, "{}>{}", arc.place.index() + 1, id.index() + 1);
+        lines += fmt::format("{}>{}", arc.place.index() + 1, id.index() + 1);
       } else {
-        fmt::format_to(out, "{}<{}", id.index() + 1, arc.place.index() + 1);
+        lines += fmt::format("{}<{}", id.index() + 1, arc.place.index() + 1);
       }
-      if (arc.weight != 1) fmt::format_to(out, "w{}", arc.weight);
+      if (arc.weight != 1) lines += fmt::format("w{}", arc.weight);
       lines += '\n';
     }
   }
