@@ -3,7 +3,7 @@
 #include <numeric>
 #include <set>
 
-#include "analysis/reads.hpp"
+#include "model/reads.hpp"
 
 namespace unplait {
 namespace {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <set>
 
-#include "analysis/reads.hpp"
+#include "model/reads.hpp"
 
 namespace unplait {
 

@@ -6,7 +6,7 @@
 
 #include "analysis/moves.hpp"
 #include "analysis/ranges.hpp"
-#include "analysis/reads.hpp"
+#include "model/reads.hpp"
 
 namespace unplait {
 

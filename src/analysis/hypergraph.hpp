@@ -1,8 +1,8 @@
 // Which variables of a system belong together, and the measures and moves of a linear arrangement.
 #pragma once
 
-#include "analysis/reads.hpp"
 #include "analysis/variable_order.hpp"
+#include "model/reads.hpp"
 
 namespace unplait {
 

@@ -2,6 +2,11 @@
 
 namespace unplait {
 
+std::span<const Edge> edges_of(const Move& move, std::size_t party, const System& system) {
+  const std::span edges{system.actions[move.action].participants[party].edges};
+  return move.edge ? edges.subspan(*move.edge, 1) : edges;
+}
+
 Table<MoveId, Move> moves_of(const System& system) {
   Table<MoveId, Move> moves;
   for (const ActionId id : system.actions.ids()) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "model/system.hpp"
 
@@ -14,6 +15,10 @@ struct Move {
   ActionId action;
   std::optional<std::uint32_t> edge;  ///< Of the only participant.
 };
+
+/// Those that the move offers one participant.
+[[nodiscard]] std::span<const Edge> edges_of(const Move& move, std::size_t party,
+                                             const System& system);
 
 /// In source order.
 [[nodiscard]] Table<MoveId, Move> moves_of(const System& system);

@@ -1,9 +1,9 @@
 #include "analysis/ranges.hpp"
 
-#include "analysis/reads.hpp"
-
 #include <bit>
 #include <limits>
+
+#include "model/reads.hpp"
 
 namespace unplait {
 namespace {

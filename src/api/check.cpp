@@ -48,14 +48,12 @@ void warn_of_idle_settings(const ResponseSettings& settings,
 
 void warn_of_vacuous_questions(const Request& request, Session& session) {
   const System& system = session.task.system;
-  const bool is_net = std::ranges::all_of(
-      system.variables, [](const Variable& variable) { return variable.role == Role::place; });
   const bool has_classes = std::ranges::any_of(system.actions, [](const Action& action) {
     return action.control == Control::controllable || action.control == Control::uncontrollable;
   });
   for (const Query& query : request.queries) {
     using enum Query::Kind;
-    if (query.kind == safety && is_net) {
+    if (query.kind == safety && has_only_places(system)) {
       session.diagnostics.warning(
           {},
           "--safety is about the conditions that requirements declare; for a net, try --one-safe");
@@ -70,8 +68,9 @@ void warn_of_vacuous_questions(const Request& request, Session& session) {
 }
 
 std::vector<Query> queries_of(const Request& request, const Language& language, Session& session) {
-  std::vector<Query> queries =
-      request.queries.empty() ? default_queries(session.task, language) : request.queries;
+  std::vector<Query> queries = request.queries.empty()
+                                   ? default_queries(session.task, language, request.static_only)
+                                   : request.queries;
   const auto asks = [&](Query::Kind kind) {
     return std::ranges::count(queries, kind, &Query::kind) > 0;
   };
@@ -165,27 +164,27 @@ Report run_check(const Request& request, Session& session) {
     checks = std::make_shared<RequirementChecks>(session, declared, request.ignore_events);
   }
 
-  const auto announce = [&session, queries](PropertyId id, const Answer& answer) {
+  std::vector<Result> awaited;
+  for (const PropertyId id : queries.ids()) {
     const Property& property = session.task.properties[id];
-    if (id.index() < queries.size())
-      session.announce({property.name, queries[id], property.question, answer});
+    awaited.push_back(
+        {property.name, queries[id], property.question, {Checker::unknown("")}, {}, property.span});
+  }
+  number_repeats(awaited);
+  const auto announce = [&session, awaited](PropertyId id, const Answer& answer) {
+    if (id.index() >= awaited.size()) return;
+    Result result = awaited[id.index()];
+    result.answer = answer;
+    session.announce(result);
   };
   const auto board = std::make_shared<Board>(session.task.properties.size(), announce);
   session.set_fallback([&session, board, checks, explain = request.explain,
-                        queries = std::move(queries)](const std::string& reason) {
-    Report report{.system = &session.task.system, .sources = &session.sources};
-    for (const PropertyId id : queries.ids()) {
-      const Property& property = session.task.properties[id];
-      report.results.push_back({property.name,
-                                queries[id],
-                                property.question,
-                                board->answer(id, reason),
-                                {},
-                                property.span});
-    }
+                        awaited = std::move(awaited)](const std::string& reason) {
+    Report report{.system = &session.task.system, .sources = &session.sources, .results = awaited};
+    for (std::size_t at = 0; at < awaited.size(); ++at)
+      report.results[at].answer = board->answer(PropertyId{at}, reason);
     if (checks) checks->fill_in(report.results, *board, reason);
     if (explain) report.explanation = board->runs();
-    number_repeats(report.results);
     return report;
   });
   run_engines(request, checks.get(), *board, session);

@@ -1,9 +1,8 @@
 #include "api/commands.hpp"
 
-#include "base/files.hpp"
+#include "api/outputs.hpp"
 #include "portfolio/counting.hpp"
 #include "portfolio/worker.hpp"
-#include "report/json.hpp"
 #include "view/net/net_view.hpp"
 
 namespace unplait {
@@ -35,7 +34,7 @@ Figures net_sizes(const Net& net) {
 
 Figures sizes(const Task& task) {
   try {
-    return net_sizes(net_view(task.system));
+    return net_sizes(net_shape(task.system));
   } catch (const Obstacle&) {
     return {{"variables", std::to_string(task.system.variables.size())},
             {"agents", std::to_string(task.system.agents.size())},
@@ -71,6 +70,7 @@ Report run_command(const Request& request, Session& session) {
 }  // namespace
 
 Report run(const Request& request, Session& session) {
+  vet_outputs(request, session.sources, session.diagnostics);
   try {
     return session.with_settings(run_command(request, session));
   } catch (const Obstacle& obstacle) {
@@ -78,35 +78,6 @@ Report run(const Request& request, Session& session) {
   } catch (const std::bad_alloc&) {
     return session.so_far(out_of_memory);
   }
-}
-
-const Language& load(const Request& request, Session& session) {
-  const Language& language = input_language(request, session.diagnostics);
-  if (!request.settings.empty() && !language.has_settings) {
-    session.diagnostics.fail({}, "--set changes only the constants of a .plait or Promela model");
-  }
-  std::vector<std::string> settings = request.saved_settings;
-  settings.insert(settings.end(), request.settings.begin(), request.settings.end());
-  if (language.implied_settings != nullptr)
-    std::ranges::copy(language.implied_settings(request), std::back_inserter(settings));
-  if (language.has_settings) session.record_settings(std::move(settings));
-  const FileId file = request.model_text
-                          ? session.sources.add(request.model, *request.model_text)
-                          : read_file(request.model, session.sources, session.diagnostics);
-  Model model = language.read(file, request, session.sources, session.diagnostics);
-  session.task = std::move(model.task);
-  session.scope = std::move(model.scope);
-  session.diagnostics.throw_if_errors();
-  session.flush_diagnostics();
-  return language;
-}
-
-std::vector<SavedResult> load_with_report(Request request, Session& session) {
-  const FileId file = read_file(request.saved_report, session.sources, session.diagnostics);
-  SavedReport saved = read_report(file, session.sources, session.diagnostics);
-  request.saved_settings = std::move(saved.settings);
-  load(request, session);
-  return std::move(saved.results);
 }
 
 }  // namespace unplait

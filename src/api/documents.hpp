@@ -8,9 +8,6 @@
 
 namespace unplait {
 
-/// Fails if one of the request's documents has no place to go, so that a bad name costs no work.
-void vet_documents(const Request& request, Diagnostics& diagnostics);
-
 /// Writes those that the request names, or fails. `time` is what the command took. This is not
 /// subject to the command's limits, so that a run that they end leaves its documents too.
 void write_documents(const Request& request, const Report& report, Seconds time,

@@ -44,7 +44,7 @@ std::string laid_out(Net net, const Context& context) {
 
 Drawing net_drawing(const System& system, const Context& context) {
   require_drawable("net", system.variables.size() + system.actions.size());
-  Drawing drawing{.svg = laid_out(net_view(system), context)};
+  Drawing drawing{.svg = laid_out(net_shape(system), context)};
   for (const VariableId id : system.variables.ids()) drawing.places.push_back({id});
   for (const ActionId id : system.actions.ids()) drawing.transitions.emplace_back(Step{id, {0}});
   return drawing;
@@ -101,9 +101,8 @@ Drawing drawing_for(const Report& report) {
                   laid_out(write_prefix_dot(*report.prefix), "rankdir=LR; ranksep=0.3;", context)};
     }
     if (report.system == nullptr) return {};
-    const bool is_net = std::ranges::all_of(
-        report.system->variables, [](const Variable& one) { return one.role == Role::place; });
-    return is_net ? net_drawing(*report.system, context) : product_drawing(*report.system, context);
+    return has_only_places(*report.system) ? net_drawing(*report.system, context)
+                                           : product_drawing(*report.system, context);
   } catch (const Obstacle& obstacle) {
     return {.obstacle = context.halted() ? "its layout takes too long" : obstacle.what()};
   }

@@ -120,7 +120,7 @@ const Language& input_language(const Request& request, Diagnostics& diagnostics)
 Net requested_net(const Task& task, const Request& request) {
   const auto view = [&] {
     try {
-      return net_view(task.system);
+      return net_shape(task.system);
     } catch (const Obstacle&) {
       Context context;
       return closed_product_view(task.system, context).net;

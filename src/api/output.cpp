@@ -12,6 +12,7 @@
 #include "lang/prefix/writers.hpp"
 #include "report/lines.hpp"
 #include "transform/causal_monitor.hpp"
+#include "view/net/net_view.hpp"
 
 namespace unplait {
 namespace {
@@ -82,6 +83,15 @@ std::vector<OutputFormat<Task>> model_formats(const Request& request, const Cont
   return formats;
 }
 
+void warn_if_no_net(const Request& request, Session& session) try {
+  const std::string extension = extension_of(request.output);
+  if (extension == ".pnml" || extension == ".ll_net") std::ignore = net_view(session.task.system);
+} catch (const Obstacle&) {
+  session.diagnostics.warning({},
+                              "a net has no final states, run-time errors, inputs or open initial "
+                              "values, so its deadlocks and counts can differ from the model's");
+}
+
 Report not_one_safe(Trace second_token, const std::optional<std::string>& why,
                     const Session& session) {
   const Query query{Query::Kind::one_safe};
@@ -124,6 +134,7 @@ Report run_unfold(const Request& request, Session& session) {
 Report run_convert(const Request& request, Session& session) {
   Output<Task> output{request.output, model_formats(request, session.context), session};
   load(request, session);
+  warn_if_no_net(request, session);
   if (request.queries.empty()) {
     output.save(session.task);
   } else {

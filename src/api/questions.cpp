@@ -36,6 +36,12 @@ Property declared(const std::string& name, Session& session) {
       {}, fmt::format("the model declares no property '{}'{}", name, suggestion(name, known)));
 }
 
+void warn_if_declared(const std::string& formula, Session& session) {
+  if (std::ranges::count(session.task.properties, formula, &Property::name) == 0) return;
+  session.diagnostics.warning(
+      {}, "--ltl takes a formula; for the declared one give --property " + formula);
+}
+
 Confluence confluence_of(Control events, const ResponseSettings& settings, Session& session) {
   std::set<VariableId> compared;
   for (const std::string& name : settings.compared) compared.insert(variable_named(name, session));
@@ -66,7 +72,9 @@ std::vector<Asked> ask_without_fairness(const Query& query, Session& session) {
     case Query::Kind::assertions: return one(Assertions{});
     case Query::Kind::one_safe: return one(OneSafe{});
     case Query::Kind::quasi_live: return one(QuasiLive{});
-    case Query::Kind::ltl: return one(Ltl{read(read_formula)});
+    case Query::Kind::ltl:
+      warn_if_declared(query.text, session);
+      return one(Ltl{read(read_formula)});
     case Query::Kind::never: return one(Ltl{read(read_hoa)});
     case Query::Kind::causal: return one(read(read_causal));
     case Query::Kind::confluence:
@@ -124,14 +132,15 @@ std::vector<Asked> ask(const Query& query, Session& session) {
   return all;
 }
 
-std::vector<Query> default_queries(const Task& task, const Language& language) {
+std::vector<Query> default_queries(const Task& task, const Language& language, bool findings) {
   std::vector<Query> queries;
   for (const Property& property : task.properties)
     queries.push_back({Query::Kind::property, property.name});
   const bool is_controller =
       std::ranges::count(task.system.actions, Control::controllable, &Action::control) > 0;
   std::vector<Query::Kind> kinds = is_controller ? controller_checks() : language.usual_checks;
-  if (!is_controller && language.has_requirements && is_specification(task.system)) {
+  if (language.has_requirements &&
+      (findings || (!is_controller && is_specification(task.system)))) {
     // The findings already have the run-time errors.
     if (task.system.assertions.empty()) std::erase(kinds, Query::Kind::assertions);
     kinds.insert(kinds.begin(),

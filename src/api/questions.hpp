@@ -20,7 +20,9 @@ struct Asked {
 [[nodiscard]] VariableId variable_named(const std::string& name, Session& session);
 
 /// The declared properties, then the usual checks of the language.
-[[nodiscard]] std::vector<Query> default_queries(const Task& task, const Language& language);
+/// With `findings`, those of requirements are among them even if the model states none.
+[[nodiscard]] std::vector<Query> default_queries(const Task& task, const Language& language,
+                                                 bool findings);
 
 /// The flag without its dashes, or the name of a declared property.
 [[nodiscard]] std::string result_name(const Query& query);

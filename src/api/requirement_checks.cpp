@@ -66,9 +66,11 @@ void RequirementChecks::sum_up(std::vector<Result>& results,
     result.findings.clear();
     std::vector<Verdict> verdicts;
     for (const requirements::Finding& finding : findings) {
-      // A restriction is an assumption of every check, so it is never left unchecked.
-      const bool is_common = finding.kind == Kind::empty_initial ||
-                             (finding.kind == Kind::restriction && !asks_completeness);
+      // A restriction is an assumption of every check, so only one that stands is listed once.
+      const bool is_common =
+          finding.kind == Kind::empty_initial ||
+          (finding.kind == Kind::restriction &&
+           (!asks_completeness || status_of(finding) != requirements::Status::unreachable));
       if (!is_common && concern_of(finding.kind) != asked->concern) continue;
       result.findings.push_back(finding);
       if (!is_note(finding.kind) && !finding.restricted) verdicts.push_back(finding.answer.verdict);

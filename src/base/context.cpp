@@ -41,11 +41,13 @@ void Context::begin_turn(std::optional<Seconds> length) {
   if (!halted()) unit_ = nullptr;
 }
 
-void Context::review() {
+std::chrono::milliseconds Context::review() {
+  const std::size_t held = resident_bytes();
   const Seconds now = elapsed();
   if (limits_.time && now >= *limits_.time) raise(Halt::time);
-  if (limits_.memory && resident_bytes() > *limits_.memory) raise(Halt::memory);
+  if (limits_.memory && held > *limits_.memory) raise(Halt::memory);
   if (now >= turn_end_.load()) raise(Halt::turn);
+  return review_period(limits_, held);
 }
 
 void Context::give_up() const { throw Obstacle{halt_reason()}; }
@@ -56,20 +58,24 @@ void Context::raise(Halt halt) {
   }
 }
 
-std::size_t resident_bytes() {
-  std::size_t mapped_pages = 0;
-  std::size_t resident_pages = 0;
-  std::ifstream{"/proc/self/statm"} >> mapped_pages >> resident_pages;
-  return resident_pages * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+std::chrono::milliseconds review_period(const Limits& limits, std::size_t bytes_held) {
+  constexpr std::size_t near = std::size_t{32} << 20;
+  return std::chrono::milliseconds{limits.memory && bytes_held + near > *limits.memory ? 1 : 5};
 }
 
-std::size_t resident_bytes(int process) {
+Residence residence_of(int process) {
   std::size_t mapped_pages = 0;
   std::size_t resident_pages = 0;
   std::size_t file_pages = 0;
-  std::ifstream{fmt::format("/proc/{}/statm", process)} >> mapped_pages >> resident_pages >>
-      file_pages;
-  return (resident_pages - file_pages) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  const std::string folder = process == getpid() ? "self" : std::to_string(process);
+  std::ifstream{"/proc/" + folder + "/statm"} >> mapped_pages >> resident_pages >> file_pages;
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  return {(resident_pages - file_pages) * page, file_pages * page};
+}
+
+std::size_t resident_bytes() {
+  const auto [own, files] = residence_of(getpid());
+  return own + files;
 }
 
 std::string group_digits(std::string digits) {

@@ -69,8 +69,8 @@ public:
 
   /// Starts an engine's turn, which ends after `length` if that is given.
   void begin_turn(std::optional<Seconds> length);
-  /// Compares the clock and the resident size with the limits.
-  void review();
+  /// Compares the clock and the resident size with the limits. Says when to do so again.
+  std::chrono::milliseconds review();
   /// Takes over a halt that is more urgent than its own.
   void raise(Halt halt);
   /// Safe in a signal handler.
@@ -89,10 +89,17 @@ private:
   std::atomic<const char*> unit_{nullptr};
 };
 
-/// The memory that this process holds now.
+/// How long work may go unwatched. Near the limit, memory can outgrow a small one in milliseconds.
+[[nodiscard]] std::chrono::milliseconds review_period(const Limits& limits, std::size_t bytes_held);
+
+struct Residence {
+  std::size_t own = 0;
+  std::size_t files = 0;  ///< Code and other mapped files, which processes share.
+};
+
+/// The bytes that a process holds now.
+[[nodiscard]] Residence residence_of(int process);
 [[nodiscard]] std::size_t resident_bytes();
-/// What another process holds, less its mapped files.
-[[nodiscard]] std::size_t resident_bytes(int process);
 
 /// Decimal digits with a comma before each group of three.
 [[nodiscard]] std::string group_digits(std::string digits);

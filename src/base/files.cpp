@@ -8,7 +8,9 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <memory>
+#include <optional>
 
 namespace unplait {
 namespace {
@@ -18,8 +20,16 @@ struct CloseFile {
 };
 using File = std::unique_ptr<std::FILE, CloseFile>;
 
-bool write_all(const std::string& path, std::string_view content) {
+/// Where a chain of symbolic links ends.
+std::string followed(const std::string& path) {
+  std::error_code error;
+  const std::string target = std::filesystem::canonical(path, error);
+  return error ? path : target;
+}
+
+bool write_all(const std::string& path, std::string_view content, std::optional<mode_t> mode) {
   const File file{std::fopen(path.c_str(), "wb")};
+  if (file && mode) fchmod(fileno(file.get()), *mode);
   return file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
          std::fflush(file.get()) == 0;
 }
@@ -53,18 +63,21 @@ FileId read_file(const std::string& path, Sources& sources, Diagnostics& diagnos
 void write_file(const std::string& path, std::string_view content, Diagnostics& diagnostics) {
   // Renaming over a device or a pipe would replace it.
   struct stat status {};
-  const bool in_place = stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode);
+  const bool exists = stat(path.c_str(), &status) == 0;
+  const bool in_place = exists && !S_ISREG(status.st_mode);
   const std::string draft = in_place ? path : draft_path(path);
-  if (write_all(draft, content) && (in_place || std::rename(draft.c_str(), path.c_str()) == 0)) {
+  const auto mode =
+      exists && !in_place ? std::optional{status.st_mode & ACCESSPERMS} : std::nullopt;
+  if (write_all(draft, content, mode) &&
+      (in_place || std::rename(draft.c_str(), followed(path).c_str()) == 0))
     return;
-  }
   const std::string cause = std::strerror(errno);
   if (!in_place) std::remove(draft.c_str());
   diagnostics.fail({}, fmt::format("cannot write '{}': {}", path, cause));
 }
 
 std::string draft_path(const std::string& path) {
-  return fmt::format("{}.{}.part", path, getpid());
+  return fmt::format("{}.{}.part", followed(path), getpid());
 }
 
 }  // namespace unplait

@@ -23,6 +23,12 @@ FileId Sources::add(std::string name, std::string text) {
   return FileId{files_.size()};
 }
 
+std::vector<std::string> Sources::names() const {
+  std::vector<std::string> all;
+  std::ranges::transform(files_, std::back_inserter(all), &File::name);
+  return all;
+}
+
 Position Sources::locate(Span span) const {
   const File& file = at(span.file);
   const std::string_view text = file.text;

@@ -40,6 +40,8 @@ public:
   [[nodiscard]] const std::string& name(FileId file) const { return at(file).name; }
   [[nodiscard]] std::string_view text(FileId file) const { return at(file).text; }
 
+  [[nodiscard]] std::vector<std::string> names() const;
+
   /// Requires a known span.
   [[nodiscard]] Position locate(Span span) const;
 

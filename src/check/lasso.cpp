@@ -76,7 +76,7 @@ std::optional<ActionId> neglected_action(const System& system, const State& knot
 /// What can fire from a marking can fire from a greater one, unless an inhibitor arc sees the gain.
 bool can_repeat(const System& system, const std::vector<Step>& loop, const State& before,
                 const State& after) try {
-  const Net net = net_view(system);
+  const Net net = net_shape(system);
   const auto gains = [&](const Arc& arc) {
     return after[VariableId{arc.place.index()}] > before[VariableId{arc.place.index()}];
   };

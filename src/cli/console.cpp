@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <iostream>
@@ -27,6 +28,12 @@ bool put(std::FILE* stream, std::string_view text) {
 ExitStatus status_of(api::Verdict verdict) {
   if (verdict == api::Verdict::unknown) return ExitStatus::unknown;
   return verdict == api::Verdict::holds ? ExitStatus::holds : ExitStatus::violated;
+}
+
+void on_interrupt(void (*handler)(int)) {
+  std::signal(SIGINT, handler);
+  std::signal(SIGTERM, handler);
+  if (std::signal(SIGHUP, handler) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // as under nohup
 }
 
 api::Listeners Console::listeners() {

@@ -12,6 +12,9 @@ namespace unplait {
 
 [[nodiscard]] ExitStatus status_of(api::Verdict verdict);
 
+/// For Ctrl-C, SIGTERM and a terminal that closes.
+void on_interrupt(void (*handler)(int));
+
 class Console {
 public:
   /// All but `overdue`. They refer to the console.

@@ -12,11 +12,6 @@ namespace {
 
 api::Job* running = nullptr;  // a signal handler takes no argument
 
-void on_interrupt(void (*handler)(int)) {
-  std::signal(SIGINT, handler);
-  std::signal(SIGTERM, handler);
-}
-
 /// Runs no destructor: freeing a large model takes time.
 [[noreturn]] void leave(ExitStatus status) { std::_Exit(static_cast<int>(status)); }
 

@@ -20,8 +20,10 @@ std::string dumped(const Json& json) {
 
 bool was_interrupted(const Json& json) {
   if (!json.is_structured()) return false;
-  return (json.contains("reason") &&
-          json["reason"].dump().find("interrupted") != std::string::npos) ||
+  // A name from the model stands in quotes, so it never starts a clause.
+  const std::string reason =
+      json.contains("reason") ? ": " + json["reason"].get<std::string>() : "";
+  return reason.find(": interrupted") != std::string::npos ||
          std::any_of(json.begin(), json.end(), was_interrupted);
 }
 

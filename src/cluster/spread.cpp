@@ -15,11 +15,6 @@ namespace {
 
 Context* interruptible = nullptr;  // a signal handler takes no argument
 
-void on_interrupt(void (*handler)(int)) {
-  std::signal(SIGINT, handler);
-  std::signal(SIGTERM, handler);
-}
-
 std::optional<std::string> why_not_spread(const Request& request) {
   if (request.command != Command::check && request.command != Command::count)
     return "only 'check' and 'count' can use all ranks";
@@ -67,6 +62,8 @@ ExitStatus run_spread(Invocation invocation, Ranks& ranks, Console& console) {
   }
   if (limits.memory == default_memory_limit()) *limits.memory /= ranks.on_this_node();
 
+  if (!ranks.is_first()) request.page = request.junit = "";
+
   std::string complaint;
   Session session{limits, [&](const std::string& text) {
                     complaint = text.substr(0, text.find('\n'));
@@ -91,7 +88,6 @@ ExitStatus run_spread(Invocation invocation, Ranks& ranks, Console& console) {
   on_interrupt([](int) { interruptible->interrupt(); });
   std::optional<Report> report;
   try {
-    if (ranks.is_first()) vet_documents(request, session.diagnostics);
     const Watchdog watchdog{session.context, nullptr, ranks.is_first() ? give_up : nullptr};
     report = run(request, session);
   } catch (const BadInput&) {

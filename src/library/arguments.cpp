@@ -23,8 +23,8 @@ struct CommandForm {
 
 constexpr auto command_forms = std::to_array<CommandForm>({
     {Command::check, "check", "Answer questions about a model, with a trace where one shows it",
-     "With no question: the model's declared properties, --deadlock-free, and for .plait\n"
-     "and DVE --assertions. A CIF model, or one with controllable actions, gets instead\n"
+     "With no question: the model's declared properties, --deadlock-free, and for .plait,\n"
+     "Promela and DVE --assertions. A CIF model, or one with controllable actions, gets\n"
      "--bounded-response, --finite-response, --nonblocking-under-control, --confluence\n"
      "and --assertions. A .plait model with events or unbounded data also gets\n"
      "--consistency, --completeness and --safety.\n\n"
@@ -32,7 +32,7 @@ constexpr auto command_forms = std::to_array<CommandForm>({
      "  unplait check examples/philosophers.pnml\n"
      "  unplait check examples/mutex.ll_net --invariant 'critical_0 + critical_1 <= 1'\n"
      "  unplait check model.pnml --properties ReachabilityCardinality.xml --time-limit 60"},
-    {Command::unfold, "unfold", "Build the complete prefix of a 1-safe net's unfolding",
+    {Command::unfold, "unfold", "Build the complete prefix of a model's unfolding",
      "Examples:\n"
      "  unplait unfold examples/mutex.ll_net -o prefix.svg\n"
      "  unplait unfold examples/mutex.ll_net --read-arcs loops --order size"},
@@ -76,6 +76,8 @@ BadUsage bad_usage(std::string_view cause, const std::string& program) {
 /// About the first word that no flag took.
 std::string stray_word(const CLI::App& app) {
   const std::string word = app.remaining().at(0);
+  if (word.ends_with(".json") && app.count("--json") > 0)
+    return fmt::format("--json prints to standard output; redirect it with '> {}'", word);
   if (!word.starts_with('-') || word == "-")
     return fmt::format("'{}' belongs to no flag; an expression with spaces needs quotes", word);
   std::vector<std::string> flags;

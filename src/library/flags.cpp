@@ -216,7 +216,7 @@ private:
   CLI::Option* add_path(const std::string& flag, std::string& path, const std::string& help) {
     return add_value(flag, "FILE", "a file's name", help, [&path](const auto& text) {
       path = text;
-      return !path.empty();
+      return !path.empty() && !path.starts_with("--");
     });
   }
 

@@ -85,7 +85,6 @@ Report Job::run(const Listeners& listeners) {
     listeners.overdue(published(std::move(known)));
   };
   try {
-    vet_documents(request, session.diagnostics);
     std::optional<Watchdog> watchdog{std::in_place, session.context, listeners.progress, give_up};
     unplait::Report report = unplait::run(request, session);
     watchdog.reset();

@@ -1,6 +1,5 @@
-#include "library/contents.hpp"
-
 #include "base/overloaded.hpp"
+#include "library/contents.hpp"
 #include "report/contest.hpp"
 #include "report/json.hpp"
 #include "report/text.hpp"

@@ -8,9 +8,8 @@
 namespace unplait {
 namespace {
 
-constexpr std::chrono::milliseconds tick{5};
 constexpr Seconds longest_grace{0.5};
-constexpr Seconds shortest_grace{0.05};
+constexpr Seconds shortest_grace{0.02};
 constexpr Seconds progress_period{0.1};
 
 }  // namespace
@@ -32,9 +31,10 @@ Watchdog::~Watchdog() {
 
 void Watchdog::watch() {
   std::unique_lock lock{mutex_};
-  while (!wake_.wait_for(lock, tick, [&] { return stood_down_; })) {
+  auto period = review_period(context_.limits(), 0);
+  while (!wake_.wait_for(lock, period, [&] { return stood_down_; })) {
     try {
-      context_.review();
+      period = context_.review();
       // The reason is empty if the next engine's turn has just begun.
       const std::string reason = overdue_ && is_overdue() ? context_.halt_reason() : "";
       if (!reason.empty()) {
@@ -54,11 +54,12 @@ bool Watchdog::is_overdue() {
     return false;
   }
   if (!halted_since_) halted_since_ = context_.elapsed();
-  // Both limits are to hold within a tenth, and memory can grow by gigabytes within the grace.
+  // Both limits are to hold within a tenth, and ending a large process takes part of that.
+  // Memory can grow by gigabytes within the grace.
   const auto [time, memory, threads] = context_.limits();
-  if (memory && resident_bytes() / 21 > *memory / 20) return true;
+  if (memory && resident_bytes() / 41 > *memory / 40) return true;
   const Seconds grace =
-      time ? std::clamp(*time / 20, shortest_grace, longest_grace) : longest_grace;
+      time ? std::clamp(*time / 40, shortest_grace, longest_grace) : longest_grace;
   return context_.elapsed() - *halted_since_ > grace;
 }
 

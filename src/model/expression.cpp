@@ -38,7 +38,8 @@ const char* describe(Fault fault) {
                               "an index is outside its array",
                               "the channel does not exist, or does not suit the statement",
                               "the assertion is false",
-                              "a d_step blocks after its first statement"};
+                              "a d_step blocks after its first statement",
+                              "no case of a switch applies"};
   return causes.at(static_cast<std::size_t>(fault));
 }
 

@@ -48,7 +48,16 @@ enum class Op : std::uint8_t {
   less_equal,
 };
 
-enum class Fault : std::uint8_t { empty_list, argument, value, index, channel, assertion, blocked };
+enum class Fault : std::uint8_t {
+  empty_list,
+  argument,
+  value,
+  index,
+  channel,
+  assertion,
+  blocked,
+  no_case
+};
 
 /// The cause of the run-time error.
 [[nodiscard]] const char* describe(Fault fault);

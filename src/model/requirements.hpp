@@ -34,6 +34,7 @@ struct Clause {
   std::optional<TriggerId> trigger;
   std::vector<ExprId> arguments;  ///< Of the trigger.
   bool has_postcondition = false;
+  std::optional<Value> source;  ///< The agent's state, of which a guard that is false says nothing.
 };
 
 /// States that the author assumes never occur.

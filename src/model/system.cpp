@@ -42,6 +42,11 @@ std::string applied(std::string name, std::string_view argument) {
   return name.append(has_arguments ? ", " : "(").append(argument).append(")");
 }
 
+bool has_only_places(const System& system) {
+  return std::ranges::all_of(system.variables,
+                             [](const Variable& variable) { return variable.role == Role::place; });
+}
+
 bool is_specification(const System& system) {
   const auto is_unbounded = [](const Variable& variable) {
     return variable.is_function || (variable.role != Role::place && !variable.type.finite());

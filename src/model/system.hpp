@@ -135,6 +135,9 @@ struct System {
 /// Says so if the system has a horizon. Only explicit search watches for one.
 [[nodiscard]] std::optional<std::string> why_search_needed(const System& system);
 
+/// Whether every variable is a place.
+[[nodiscard]] bool has_only_places(const System& system);
+
 /// Whether it states requirements, or has data without bounds other than the places of a net.
 [[nodiscard]] bool is_specification(const System& system);
 

@@ -1,6 +1,7 @@
 #include "portfolio/portfolio.hpp"
 
 #include <poll.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <list>
@@ -14,7 +15,6 @@ namespace {
 constexpr Seconds head_start{0.25};
 constexpr Seconds shortest_slice{0.05};
 constexpr double weight_of_first_choice = 3;
-constexpr int tick_in_milliseconds = 5;
 
 /// An engine, and the properties that it has neither answered nor given up.
 struct Contender {
@@ -105,7 +105,7 @@ private:
     std::vector<pollfd> channels;
     for (const Contender& contender : contenders_)
       channels.push_back({contender.worker ? contender.worker->channel() : -1, POLLIN, 0});
-    if (running() > 0) poll(channels.data(), channels.size(), tick_in_milliseconds);
+    if (running() > 0) poll(channels.data(), channels.size(), static_cast<int>(period_.count()));
     auto channel = channels.begin();
     bool shown = false;
     for (Contender& contender : contenders_) {
@@ -152,14 +152,18 @@ private:
   void keep_within_memory() {
     const auto limit = context_.limits().memory;
     if (!limit || context_.elapsed() < next_measure_) return;
-    next_measure_ = context_.elapsed() + std::chrono::milliseconds{tick_in_milliseconds};
-    std::size_t total = resident_bytes();
+    auto [total, files] = residence_of(getpid());
     std::pair<std::size_t, Contender*> largest{};
     for (Contender& contender : contenders_) {
-      const std::size_t bytes = contender.worker ? contender.worker->added_bytes() : 0;
-      total += bytes;
-      if (bytes > largest.first) largest = {bytes, &contender};
+      if (!contender.worker) continue;
+      const Residence added = contender.worker->added_bytes();
+      total += added.own;
+      files = std::max(files, added.files);  // a worker may have loaded a solver
+      if (added.own > largest.first) largest = {added.own, &contender};
     }
+    total += files;
+    period_ = review_period(context_.limits(), total);
+    next_measure_ = context_.elapsed() + period_;
     if (total > *limit && largest.second != nullptr) halt(*largest.second, Halt::memory);
   }
 
@@ -195,6 +199,7 @@ private:
   std::list<Contender> contenders_;
   bool raced_ = false;
   Seconds next_measure_{0};
+  std::chrono::milliseconds period_ = review_period(context_.limits(), 0);
 };
 
 }  // namespace

@@ -11,7 +11,7 @@
 #include <cstring>
 
 #include "check/checker.hpp"
-#include "engine/monitors.hpp"
+#include "portfolio/monitors.hpp"
 
 namespace unplait {
 namespace {
@@ -80,7 +80,7 @@ Worker::Worker(const Engine& engine, const Task& task, std::span<const PropertyI
     : system_{task.system},
       memory_{shared_bytes(sizeof(Context))},
       context_{new (memory_.get()) Context{parent.limits(), parent.start()}},
-      inherited_bytes_{resident_bytes(getpid())} {
+      inherited_bytes_{residence_of(getpid()).own} {
   context_->watch(settled);
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_to_start();
@@ -129,8 +129,9 @@ std::vector<Message> Worker::receive() {
   return messages;
 }
 
-std::size_t Worker::added_bytes() const {
-  return std::max(resident_bytes(process_), inherited_bytes_) - inherited_bytes_;
+Residence Worker::added_bytes() const {
+  const auto [own, files] = residence_of(process_);
+  return {std::max(own, inherited_bytes_) - inherited_bytes_, files};
 }
 
 }  // namespace unplait

@@ -34,7 +34,7 @@ public:
   [[nodiscard]] std::vector<Message> receive();
 
   /// What it holds beyond what it was born with.
-  [[nodiscard]] std::size_t added_bytes() const;
+  [[nodiscard]] Residence added_bytes() const;
   /// Its progress may be read, and a halt raised.
   [[nodiscard]] Context& context() const { return *context_; }
 

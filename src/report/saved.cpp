@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/overloaded.hpp"
+#include "check/lasso.hpp"
 #include "report/json.hpp"
 
 namespace unplait {
@@ -20,18 +21,47 @@ std::size_t look_up(const auto& directory, const SavedName& saved, std::string_v
   return std::ranges::binary_search(found->second, saved.index) ? saved.index : found->second[0];
 }
 
+/// Promela's actions are named after lines, which move when a comment is added above them.
+std::string without_line(std::string name) {
+  constexpr std::string_view marker = " at line ";
+  if (const auto at = name.find(marker); at != std::string::npos) {
+    const std::size_t first = at + marker.size();
+    name.erase(first, name.find_first_not_of("0123456789", first) - first);
+  }
+  return name;
+}
+
+bool is_a_run(const std::variant<Evidence, Flaw>& restored, const System& system) {
+  const auto* evidence = std::get_if<Evidence>(&restored);
+  if (const auto* lasso = std::get_if<Lasso>(evidence))
+    return !find_run_flaw(system, *lasso, Growth::refused);
+  const auto* trace = std::get_if<Trace>(evidence);
+  return trace != nullptr && !std::holds_alternative<Flaw>(replay(system, *trace));
+}
+
 }  // namespace
 
-Restorer::Restorer(const System& system) : system_{system} {
+Restorer::Restorer(const System& system, Lines lines) : system_{system}, lines_{lines} {
   for (const VariableId id : system.variables.ids()) {
     variables_[as_stored(system.variables[id].name)].push_back(id.index());
   }
   for (const ActionId id : system.actions.ids()) {
-    actions_[as_stored(system.actions[id].name)].push_back(id.index());
+    actions_[key_of(as_stored(system.actions[id].name))].push_back(id.index());
   }
 }
 
+std::string Restorer::key_of(const std::string& action) const {
+  return lines_ == Lines::ignored ? without_line(action) : action;
+}
+
 std::variant<Evidence, Flaw> Restorer::restore(const SavedEvidence& saved) const {
+  auto exact = translate(saved);
+  if (system_.script.stories.empty() || is_a_run(exact, system_)) return exact;
+  auto moved = Restorer{system_, Lines::ignored}.translate(saved);
+  return is_a_run(moved, system_) ? moved : exact;
+}
+
+std::variant<Evidence, Flaw> Restorer::translate(const SavedEvidence& saved) const {
   const Overloaded convert{
       [](std::monostate none) -> Evidence { return none; },
       [](const Proof& proof) -> Evidence { return proof; },
@@ -84,7 +114,9 @@ std::vector<Step> Restorer::restore_steps(const std::vector<SavedStep>& saved, s
   std::vector<Step> steps;
   for (const auto& [action, edges, arguments] : saved) {
     const Flaw where{.step = before + steps.size() + 1, .run = run};
-    steps.push_back({ActionId{look_up(actions_, action, "action", where)}, edges, arguments});
+    steps.push_back(
+        {ActionId{look_up(actions_, SavedName{key_of(action.name), action.index}, "action", where)},
+         edges, arguments});
   }
   return steps;
 }

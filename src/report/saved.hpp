@@ -72,14 +72,18 @@ struct SavedReport {
 /// Turns saved evidence back into evidence about a system.
 class Restorer {
 public:
-  explicit Restorer(const System& system);
+  explicit Restorer(const System& system) : Restorer{system, Lines::exact} {}
 
   /// A name that the system does not have is a flaw.
   [[nodiscard]] std::variant<Evidence, Flaw> restore(const SavedEvidence& saved) const;
 
 private:
   using Directory = std::map<std::string, std::vector<std::size_t>>;
+  enum class Lines : std::uint8_t { exact, ignored };  ///< Those in the names of actions.
 
+  Restorer(const System& system, Lines lines);
+  [[nodiscard]] std::string key_of(const std::string& action) const;
+  [[nodiscard]] std::variant<Evidence, Flaw> translate(const SavedEvidence& saved) const;
   [[nodiscard]] Trace restore_trace(const SavedTrace& saved, std::optional<std::size_t> run) const;
   /// `before` counts the steps of the run that precede these.
   [[nodiscard]] std::vector<Step> restore_steps(const std::vector<SavedStep>& saved,
@@ -87,6 +91,7 @@ private:
                                                 std::optional<std::size_t> run) const;
 
   const System& system_;
+  Lines lines_;
   Directory variables_;
   Directory actions_;
 };

@@ -136,8 +136,9 @@ void suspect_incompleteness(const std::vector<Situation>& situations, bool ignor
                             FormulaView& view, const Suspects& sink) {
   for (const Situation& situation : situations) {
     GapFinder finder{situation, view, sink};
-    if (!situation.is_final) finder.find_gap();
-    if (!situation.is_final && !ignore_events) finder.find_unhandled_events();
+    const bool must_move = situation.is_a_choice && !situation.is_final;
+    if (must_move) finder.find_gap();
+    if (must_move && !ignore_events) finder.find_unhandled_events();
     finder.find_unmet_postconditions();
   }
   const System& system = view.system();

@@ -52,7 +52,7 @@ void suspect_inconsistency(const std::vector<Situation>& situations, bool ignore
     const std::vector<Instance>& all = situation.instances;
     for (auto one = all.begin(); one != all.end(); ++one) {
       view.terms().budget().poll();
-      for (auto other = one + 1; other != all.end(); ++other) {
+      for (auto other = one + 1; situation.is_a_choice && other != all.end(); ++other) {
         if (one->protocol == other->protocol) continue;
         auto suspect = overlap_of(*one, *other, ignore_events, view);
         if (suspect && !is_intended(situation, *one, *other, view)) offer(std::move(*suspect));

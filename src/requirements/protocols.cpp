@@ -14,6 +14,8 @@ const std::string& family_of(const Agent& agent) {
 }
 
 std::optional<Value> source_of(const Edge& edge, VariableId location, const System& system) {
+  if (edge.clause && system.requirements.clauses[*edge.clause].source)
+    return system.requirements.clauses[*edge.clause].source;
   for (const ExprId test : system.expressions.conjuncts(edge.guard)) {
     const auto bound = as_bound(system, test);
     if (bound && bound->variable == location && bound->values.is_point()) return bound->values.min;
@@ -28,15 +30,21 @@ public:
     const auto has_agent = [](const Action& action) { return !action.agents.empty(); };
     const bool is_one_agent = std::ranges::none_of(system_.actions, has_agent);
     if (is_one_agent) situations = {{std::nullopt, "system", {}, view.terms().truth(true)}};
+    Situation apart{.name = "system", .condition = view.terms().truth(true), .is_a_choice = false};
     for (const MoveId id : view.moves().ids()) {
-      const Move& move = view.moves()[id];
-      const Action& action = system_.actions[move.action];
+      const Action& action = system_.actions[view.moves()[id].action];
       if (action.control == Control::environment || action.participants.empty()) continue;
+      const bool is_matched = action.agents.size() == action.participants.size();
       if (is_one_agent) add_edges(std::nullopt, id, 0);
       for (std::size_t at = 0; at < action.agents.size(); ++at)
-        add_edges(action.agents[at], id,
-                  action.agents.size() == action.participants.size() ? at : 0);
+        add_edges(action.agents[at], id, is_matched ? at : 0);
+      const std::size_t seen = is_matched                               ? action.agents.size()
+                               : is_one_agent || !action.agents.empty() ? 1
+                                                                        : 0;
+      for (std::size_t party = seen; party < action.participants.size(); ++party)
+        std::ranges::copy(instances_of(id, party), std::back_inserter(apart.instances));
     }
+    if (!apart.instances.empty()) situations.push_back(std::move(apart));
     // An agent with neither states nor edges only owns variables.
     std::erase_if(situations, [&](const Situation& one) {
       return one.agent && one.instances.empty() && !system_.agents[*one.agent].location;
@@ -67,19 +75,24 @@ private:
     }
   }
 
-  void add_edges(std::optional<AgentId> agent, MoveId id, std::size_t party) {
+  std::vector<Instance> instances_of(MoveId id, std::size_t party) {
     const Move& move = view_.moves()[id];
-    const std::vector<Edge>& edges = system_.actions[move.action].participants[party].edges;
-    const auto location = location_of(agent);
     const Term whole = is_open(id, view_);
-    for (std::size_t at = move.edge.value_or(0); at < (move.edge ? *move.edge + 1 : edges.size());
-         ++at) {
-      const Edge& edge = edges[at];
-      const Instance instance{protocol_of(move.action, system_), id, &edge,
-                              edge.clause ? &system_.requirements.clauses[*edge.clause] : nullptr,
-                              move.edge ? whole : whole && view_.not_false(edge.guard)};
+    std::vector<Instance> instances;
+    for (const Edge& edge : edges_of(move, party, system_)) {
+      instances.push_back({protocol_of(move.action, system_), id, &edge,
+                           edge.clause ? &system_.requirements.clauses[*edge.clause] : nullptr,
+                           move.edge ? whole : whole && view_.not_false(edge.guard)});
+    }
+    return instances;
+  }
+
+  void add_edges(std::optional<AgentId> agent, MoveId id, std::size_t party) {
+    const auto location = location_of(agent);
+    for (const Instance& instance : instances_of(id, party)) {
       Interval states = location ? Interval::of(system_.variables[*location].type) : Interval{};
-      if (const auto source = location ? source_of(edge, *location, system_) : std::nullopt)
+      if (const auto source =
+              location ? source_of(*instance.edge, *location, system_) : std::nullopt)
         states = states.meet({*source, *source});
       for (Value state = states.min; state <= states.max; ++state)
         situations[(agent ? first_[*agent] : 0) + state].instances.push_back(instance);

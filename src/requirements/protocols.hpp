@@ -30,6 +30,8 @@ struct Situation {
   Term condition;
   bool is_final = false;
   std::vector<Instance> instances;
+  /// False for the one that holds the edges of no agent. They have neither overlaps nor gaps.
+  bool is_a_choice = true;
 };
 
 /// All instances of one declaration.

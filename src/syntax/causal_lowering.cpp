@@ -8,6 +8,7 @@
 #include "syntax/causal_grammar.hpp"
 #include "syntax/event_names.hpp"
 #include "syntax/formula_lowering.hpp"
+#include "syntax/nodes.hpp"
 #include "syntax/spelling.hpp"
 #include "syntax/temporal_grammar.hpp"
 
@@ -49,28 +50,28 @@ private:
     diagnostics_.fail(tree_[id].span, std::move(message));
   }
   [[nodiscard]] bool is_form(SyntaxId id, std::string_view form) const {
-    return tree_[id].kind == SyntaxNode::Kind::custom && tree_[id].text == form;
+    return unplait::is_form(tree_[id], form);
   }
-  [[nodiscard]] bool is_operator(SyntaxId id, std::initializer_list<std::string_view> any) const {
-    const SyntaxNode& node = tree_[id];
-    return (node.kind == SyntaxNode::Kind::infix || node.kind == SyntaxNode::Kind::prefix) &&
-           std::ranges::count(any, node.text) > 0;
+  [[nodiscard]] std::optional<Connective> connective(SyntaxId id) const {
+    if (tree_[id].kind != SyntaxNode::Kind::infix) return std::nullopt;
+    return connective_of(tree_, id, language_.grammar, diagnostics_);
   }
   [[nodiscard]] bool is_implication(SyntaxId id) const {
-    return is_operator(id, {"->", "imply", "=>"});
+    return connective(id) == Connective::implication;
   }
 
   EventFormulaId add(EventFormula formula) { return result_.parts.add(std::move(formula)); }
 
   EventFormulaId part(SyntaxId id) {
     const auto children = tree_.children(id);
-    if (is_operator(id, {"!", "not"})) return add({Kind::negation, {part(children[0])}});
-    if (is_operator(id, {"&&", "and"})) return junction(Kind::conjunction, children, false);
-    if (is_operator(id, {"||", "or"})) return junction(Kind::disjunction, children, false);
-    if (is_implication(id) && children.size() == 2) {
+    const auto joint = connective(id);
+    if (is_negation(tree_[id])) return add({Kind::negation, {part(children[0])}});
+    if (joint == Connective::conjunction) return junction(Kind::conjunction, children, false);
+    if (joint == Connective::disjunction) return junction(Kind::disjunction, children, false);
+    if (joint == Connective::implication && children.size() == 2) {
       return junction(Kind::disjunction, children, true);
     }
-    if (is_operator(id, {"<->", "<=>"})) {
+    if (joint == Connective::equivalence) {
       EventFormulaId result = part(children[0]);
       for (const SyntaxId next : children.subspan(1)) {
         result = add({Kind::equivalence, {result, part(next)}});
@@ -124,7 +125,9 @@ private:
   void require_plain(SyntaxId id) const {
     const SyntaxNode& node = tree_[id];
     if (is_causal_form(node)) fail(id, "this is about events, and cannot stand inside a value");
-    if (is_operator(id, {node.text}) && !has_operator(language_.grammar, node.text)) {
+    const bool is_operator =
+        node.kind == SyntaxNode::Kind::infix || node.kind == SyntaxNode::Kind::prefix;
+    if (is_operator && !has_operator(language_.grammar, node.text)) {
       fail(id, "operators of LTL stand only directly within 'along(AGENT: ...)'");
     }
     for (const SyntaxId child : tree_.children(id)) require_plain(child);
@@ -194,7 +197,7 @@ private:
   void collect_actions(SyntaxId id, std::set<ActionId>& all) const {
     if (is_form(id, "@")) {
       for (const ActionId action : actions(id)) all.insert(action);
-    } else if (is_operator(id, {"||", "or"})) {
+    } else if (connective(id) == Connective::disjunction) {
       for (const SyntaxId child : tree_.children(id)) collect_actions(child, all);
     } else {
       fail(id, "expected actions, such as '@send' or '@send or @resend'");

@@ -7,12 +7,6 @@
 #include "syntax/spelling.hpp"
 
 namespace unplait {
-namespace {
-
-ExprId guard_of(const Action& transition) { return transition.participants[0].edges[0].guard; }
-
-}  // namespace
-
 template <class Nodes>
 NetAtoms::Names NetAtoms::names_of(std::string_view kind, const Nodes& nodes) {
   Names names{kind};
@@ -48,6 +42,17 @@ std::optional<std::size_t> NetAtoms::find(std::string_view name, Span span, cons
   return std::nullopt;
 }
 
+ExprId NetAtoms::guard_of(const Action& transition, Span span) {
+  const bool has_one_edge =
+      transition.participants.size() == 1 && transition.participants[0].edges.size() == 1;
+  if (!has_one_edge || !transition.parameters.empty() ||
+      transition.control == Control::environment || system_.constraint != Expressions::truth ||
+      system_.transient != Expressions::falsity)
+    diagnostics_.fail(span, fmt::format("this is about a net, and '{}' is no transition of one",
+                                        transition.name));
+  return transition.participants[0].edges[0].guard;
+}
+
 ExprId NetAtoms::tokens(std::string_view place, Span span) {
   const auto index = find(place, span, places_, transitions_);
   return index ? system_.expressions.variable(VariableId{*index}) : Expressions::falsity;
@@ -55,13 +60,13 @@ ExprId NetAtoms::tokens(std::string_view place, Span span) {
 
 ExprId NetAtoms::enabled(std::string_view transition, Span span) {
   const auto index = find(transition, span, transitions_, places_);
-  return index ? guard_of(system_.actions[ActionId{*index}]) : Expressions::falsity;
+  return index ? guard_of(system_.actions[ActionId{*index}], span) : Expressions::falsity;
 }
 
-ExprId NetAtoms::deadlock() {
+ExprId NetAtoms::deadlock(Span span) {
   std::vector<ExprId> guards;
   guards.reserve(system_.actions.size());
-  for (const Action& transition : system_.actions) guards.push_back(guard_of(transition));
+  for (const Action& transition : system_.actions) guards.push_back(guard_of(transition, span));
   return system_.expressions.logical_not(system_.expressions.any(guards));
 }
 

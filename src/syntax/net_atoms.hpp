@@ -17,7 +17,7 @@ public:
 
   ExprId tokens(std::string_view place, Span span);
   ExprId enabled(std::string_view transition, Span span);
-  ExprId deadlock();
+  ExprId deadlock(Span span);
 
 private:
   struct Names {
@@ -30,6 +30,8 @@ private:
   static Names names_of(std::string_view kind, const Nodes& nodes);
   std::optional<std::size_t> find(std::string_view name, Span span, const Names& wanted,
                                   const Names& others);
+
+  ExprId guard_of(const Action& transition, Span span);
 
   System& system_;
   Diagnostics& diagnostics_;

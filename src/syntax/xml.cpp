@@ -1,10 +1,10 @@
 #include "syntax/xml.hpp"
 
 #include <fmt/core.h>
-#include <pugixml.hpp>
 
 #include <algorithm>
 #include <charconv>
+#include <pugixml.hpp>
 
 namespace unplait {
 namespace {

@@ -255,10 +255,8 @@ Claim without_monitor(Claim claim, const System& system) {
   const auto lift_steps = [&](std::vector<Step>& steps) {
     for (Step& step : steps) step.edges.resize(system.actions[step.action].participants.size());
   };
-  if (std::holds_alternative<Proof>(claim.evidence)) {
-    claim.evidence = Exhausted{};
-    claim.remarks.emplace_back("the proof is about the monitor, so the checker has not seen it");
-  }
+  if (std::holds_alternative<Proof>(claim.evidence))
+    claim.evidence = Exhausted{.method = "a checked invariant of the model with its monitor"};
   auto* lasso = std::get_if<Lasso>(&claim.evidence);
   if (lasso != nullptr) lift_steps(lasso->loop);
   if (Trace* trace = lasso != nullptr ? &lasso->stem : std::get_if<Trace>(&claim.evidence)) {

@@ -19,7 +19,7 @@ namespace unplait {
 /// property is an invariant or in LTL. Throws an Obstacle if the monitor would be too large.
 [[nodiscard]] Task monitored(const System& system, const Causal& property, std::string name);
 
-/// Makes a claim about the monitored task one about the system.
+/// Makes a claim about the monitored task one about the system. A proof must have been checked.
 [[nodiscard]] Claim without_monitor(Claim claim, const System& system);
 
 }  // namespace unplait

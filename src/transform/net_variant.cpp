@@ -4,8 +4,8 @@
 #include <map>
 
 #include "analysis/drift.hpp"
-#include "analysis/reads.hpp"
 #include "ltl/stutter.hpp"
+#include "model/reads.hpp"
 
 namespace unplait {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/reads.hpp"
+#include "model/reads.hpp"
 
 namespace unplait {
 namespace {

@@ -103,5 +103,21 @@ TEST_F(ProductsTest, AUnitThatIsNotSequentialIsNoticed) {
   EXPECT_THAT(unplait("unfold unit.plait --order silex").out, HasSubstr("'u' is not sequential"));
 }
 
+TEST_F(CausalTest, AnEarlierAnswerDoesNotSettleIt) {
+  for (const std::string flag : {"--confirm", "--engine symbolic", "--engine deduce"}) {
+    const Exit exit = unplait(
+        "check commit.plait --invariant true --causal '@coordinator.commit -> "
+        "once(@voter(0).vote)' " +
+        flag);
+    EXPECT_EQ(exit.status, 0) << flag << exit.out << exit.err;
+  }
+}
+
+TEST_F(CausalTest, DveMustParenthesiseMixedConnectives) {
+  const Exit exit = unplait("check bounded_buffer.dve --causal 'true || false && false'");
+  EXPECT_EQ(exit.status, 2);
+  EXPECT_THAT(exit.err, HasSubstr("add parentheses"));
+}
+
 }  // namespace
 }  // namespace unplait

@@ -36,7 +36,7 @@ TEST_F(CifFilesTest, ImportsAreReadOnceAndTheirGroupsMerge) {
   EXPECT_EQ(unplait("check top.cif -o out/top.cif").status, 0);
   EXPECT_THAT(read("out/top.cif"), testing::HasSubstr(R"(svgfile "../top.svg")"));
   EXPECT_EQ(unplait("check out/top.cif" + question).status, 0);
-  EXPECT_THAT(unplait("check top.cif -o parts/b.cif").err, testing::HasSubstr("imports it"));
+  EXPECT_THAT(unplait("check top.cif -o parts/b.cif").err, testing::HasSubstr("reads it"));
 }
 
 TEST_F(CifFilesTest, AControllerGetsTheUsualChecksInEitherLanguage) {

@@ -121,5 +121,18 @@ TEST_F(BoundTest, GivesTheGreatestNumberOrALoopAndBothReplay) {
   EXPECT_THAT(unplait("replay pump.ll_net r").out, testing::HasSubstr("the evidence stands"));
 }
 
+TEST_F(ContestTest, FireabilityIsRefusedWhereOneGuardDoesNotDecideIt) {
+  write("f.xml",
+        "<property-set><property><id>f</id><formula><exists-path><finally><is-fireable>"
+        "<transition>t</transition></is-fireable></finally></exists-path></formula></property>"
+        "</property-set>");
+  for (const std::string action : {"action t { when p == 0  when p == 1 }", "action t { }"}) {
+    write("m.plait", "place p = 1  " + action);
+    const Exit exit = unplait("check m.plait --properties f.xml");
+    EXPECT_EQ(exit.status, 2) << action;
+    EXPECT_THAT(exit.err, HasSubstr("'t' is no transition"));
+  }
+}
+
 }  // namespace
 }  // namespace unplait

@@ -73,12 +73,34 @@ TEST_F(DocumentsTest, ABadNameIsRefusedBeforeAnyWork) {
   const std::string endless = "check pump.ll_net --engine explicit --time-limit 20 ";
   for (const auto& [flag, cause] : {std::pair{"--report out.json", "must be .html"},
                                     {"--junit ./pump.ll_net", "the command reads it"},
+                                    {"--proofs pump.ll_net", "the command reads it"},
+                                    {"--proofs nowhere/p.smt2", "No such file"},
+                                    {"--report a.html --junit ./a.html", "two outputs"},
                                     {"--junit .", "Is a directory"},
                                     {"--report nowhere/out.html", "No such file"}}) {
     const Exit exit = unplait(endless + flag);
     EXPECT_EQ(exit.status, 2);
     EXPECT_THAT(exit.err, HasSubstr(cause));
   }
+}
+
+TEST_F(DocumentsTest, NoOutputReplacesWhatWasRead) {
+  write("part.pml", "byte x;");
+  write("m.pml", "#include \"part.pml\"\ninit { x++ }");
+  const std::string net = read("mutex.ll_net");
+  EXPECT_EQ(unplait("check m.pml --junit part.pml").status, 2);
+  EXPECT_EQ(unplait("unfold mutex.ll_net -o mutex.ll_net").status, 2);
+  EXPECT_EQ(read("part.pml"), "byte x;");
+  EXPECT_EQ(read("mutex.ll_net"), net);
+}
+
+TEST_F(DocumentsTest, AFileKeepsItsLinkAndItsPermissions) {
+  ASSERT_EQ(shell("touch real.xml; chmod 600 real.xml; ln -s real.xml link.xml; $U check "
+                  "mutex.ll_net --one-safe --junit link.xml")
+                .status,
+            0);
+  EXPECT_THAT(read("real.xml"), HasSubstr("one-safe"));
+  EXPECT_EQ(shell("readlink link.xml; stat -c %a real.xml").out, "real.xml\n600\n");
 }
 
 TEST_F(DocumentsTest, AFailedWriteLeavesTheOldFile) {

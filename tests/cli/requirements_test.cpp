@@ -109,5 +109,51 @@ TEST_F(SpecificationTest, ACounterNeverGoesBelowZero) {
   EXPECT_THAT(unplait("check bad.spec").err, HasSubstr("bad.spec:5:13: error: expected a number"));
 }
 
+TEST_F(SpecificationTest, AgentsChooseTheirOwnValuesInAJointStep) {
+  for (const std::string type : {"0..3", "0..1000", "int"}) {
+    write("any.plait", "action go  agent P(i: 0..1) { states a, b  var v: " + type +
+                           " = 0  go: a -> b do v := any }");
+    EXPECT_EQ(unplait("check any.plait --invariant 'P(0).v == P(1).v'").status, 1) << type;
+  }
+}
+
+TEST_F(SpecificationTest, AGuardThatFoldsAwayKeepsItsStateAndItsInstance) {
+  for (const std::string edge : {"Pick: b -> a do x := any ensure new(x) != 0",
+                                 "Pick: b -> a on ev do x := any ensure new(x) != 0",
+                                 "Back: b -> a on ev  Never: b -> b on ev when false",
+                                 "put(k): b -> a do x := any ensure new(x) != x"}) {
+    write("m.plait",
+          "event ev  action put(0..1)  var k: 0..1 = 0  var x: 0..2 = 0 agent P { states a, b  Go: "
+          "a -> b  " +
+              edge + " }");
+    EXPECT_EQ(unplait("check m.plait --completeness").status, 0) << edge;
+  }
+}
+
+TEST_F(SpecificationTest, EveryEdgeIsCheckedWhoeverTakesIt) {
+  for (const std::string others : {"", "agent P { states a  Idle: a -> a }"}) {
+    for (const std::string first : {"", "{ when true do y := 0 } and"}) {
+      const std::string head = "var x, y: 0..2 = 0  " + others + " action A " + first;
+      write("m.plait", head + " { when true do x := 1, x := 2 }");
+      EXPECT_THAT(unplait("check m.plait --consistency").out, HasSubstr("write-conflict(A)"))
+          << head;
+      write("m.plait", head + " { when true do x := any ensure new(x) < x }");
+      EXPECT_THAT(unplait("check m.plait --completeness").out, HasSubstr("unmet-postcondition(A)"))
+          << head;
+    }
+  }
+}
+
+TEST_F(SpecificationTest, ARefutedRestrictionCountsWhateverElseIsAsked) {
+  write("m.plait", "var x: 0..1 = 0  agent P { states s  A: s -> s  B: s -> s }  restrict x == 0");
+  EXPECT_THAT(unplait("check m.plait --consistency --completeness").out,
+              HasSubstr("consistency: violated"));
+}
+
+TEST_F(SpecificationTest, AProofMayHaveOperationsOnBits) {
+  write("m.plait", "var x: -20..20 = 3  action up when x < 20 do x := x + 1");
+  EXPECT_EQ(unplait("check m.plait --engine deduce --invariant '(x | 1) > 2'").status, 0);
+}
+
 }  // namespace
 }  // namespace unplait

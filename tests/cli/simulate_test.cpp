@@ -124,5 +124,17 @@ TEST(InitialStateTest, CopesWithUnboundedAndUnrelatedVariables) {
   EXPECT_TRUE(is_initial(system, some_initial_state(system, random, context)));
 }
 
+TEST_F(SimulateTest, APromelaTraceSurvivesACommentAboveIt) {
+  const std::string model = "byte x;\nactive [2] proctype P() {\nx++;\nx++;\nassert(x < 4)\n}\n";
+  write("m.pml", model);
+  ASSERT_EQ(unplait("check m.pml --assertions --json >r.json").status, 1);
+  for (const std::string above : {"// one\n", "// one\n\n\n\n\n\n\n\n\n"}) {
+    write("m.pml", above + model);
+    EXPECT_EQ(unplait("replay m.pml r.json").status, 0) << above;
+  }
+  write("m.pml", "// repaired\nbyte x;\nactive [2] proctype P() {\nx++;\nx++;\nassert(x < 5)\n}\n");
+  EXPECT_EQ(unplait("replay m.pml r.json").status, 1);
+}
+
 }  // namespace
 }  // namespace unplait

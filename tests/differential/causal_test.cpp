@@ -8,10 +8,10 @@
 #include "check/checker.hpp"
 #include "differential/disagreement.hpp"
 #include "engine/explicit/explicit_engine.hpp"
-#include "engine/monitors.hpp"
 #include "engine/symbolic/symbolic_engine.hpp"
 #include "engine/unfold/unfold_engine.hpp"
 #include "lang/plait/writer.hpp"
+#include "portfolio/monitors.hpp"
 #include "random/products.hpp"
 
 namespace unplait {

@@ -1,3 +1,5 @@
+#include "view/net/product.hpp"
+
 #include <gtest/gtest.h>
 
 #include <array>
@@ -14,7 +16,6 @@
 #include "random/nets.hpp"
 #include "random/products.hpp"
 #include "random/systems.hpp"
-#include "view/net/product.hpp"
 
 namespace unplait {
 namespace {

@@ -3,6 +3,7 @@
 #include "differential/disagreement.hpp"
 #include "engine/structure/markings.hpp"
 #include "engine/structure/structure_engine.hpp"
+#include "engine/unfold/unfold_engine.hpp"
 #include "random/formulas.hpp"
 #include "random/nets.hpp"
 
@@ -26,6 +27,31 @@ TEST(StructureDifferentialTest, AgreesWithTheOracleOnRandomNets) {
   }
   EXPECT_GE(tally.holds, 1000);
   EXPECT_GE(tally.violated, 1000);
+}
+
+TEST(StructureDifferentialTest, NoEngineMistakesALookalikeForANet) {
+  Tally tally;
+  for (std::uint64_t seed = 0; seed < random::seed_count(80); ++seed) {
+    random::Dice dice{seed};
+    System system = lower(random::workflow_net(dice));
+    for (Variable& variable : system.variables) {
+      if (seed % 2 == 0 && dice.below(2) == 0) variable.role = Role::data;
+    }
+    for (Action& action : system.actions) {
+      if (seed % 2 == 1 && dice.below(2) == 0) action.control = Control::environment;
+    }
+    Task task{system};
+    for (const Question& question : std::vector<Question>{DeadlockFree{}, OneSafe{}, StablePlace{}})
+      task.properties.add({"question", question});
+    const StructureEngine structure{{.seed = seed, .rounds = 1, .first_work = 20'000}};
+    const UnfoldEngine unfolder{{}};
+    for (const Engine* engine : std::array<const Engine*, 2>{&structure, &unfolder}) {
+      if (engine->declines(system)) continue;
+      ASSERT_EQ(disagreement(*engine, task, tally), "") << engine->name() << ", seed " << seed;
+    }
+  }
+  EXPECT_GE(tally.holds, 20);
+  EXPECT_GE(tally.violated, 20);
 }
 
 TEST(StructureDifferentialTest, DecidesMostTemporalFormulasWithLittleWork) {

@@ -1,3 +1,5 @@
+#include "lang/reading.hpp"
+
 #include <algorithm>
 
 #include "lang/contest/reader.hpp"
@@ -6,7 +8,6 @@
 #include "lang/hoa/reader.hpp"
 #include "lang/hoa/writer.hpp"
 #include "lang/net/expression.hpp"
-#include "lang/reading.hpp"
 #include "ltl/words.hpp"
 #include "random/formulas.hpp"
 

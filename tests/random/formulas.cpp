@@ -1,10 +1,9 @@
 #include "random/formulas.hpp"
 
 #include <array>
+#include <functional>
 
 #include "model/formula_builder.hpp"
-
-#include <functional>
 
 namespace unplait::random {
 namespace {

@@ -55,9 +55,9 @@ public:
     }
     std::size_t searched = 0;
     for (std::size_t turn = first_turn; !plans_.empty(); turn = std::min(2 * turn, longest_turn)) {
-      searched += turn;
-      if (setting_.options.most_states && searched > *setting_.options.most_states)
-        throw Obstacle{"a short search did not reach it"};
+      const std::size_t most = setting_.options.most_states.value_or(SIZE_MAX);
+      if (searched > 0 && searched + turn > most) throw Obstacle{"a short search did not reach it"};
+      searched += turn = std::min(turn, most);
       std::erase_if(plans_, [&](Plan& plan) { return !advance(plan, turn); });
     }
   }

@@ -65,6 +65,14 @@ void Inquiry::roam(int round, std::uint64_t work) {
   }
 }
 
+std::vector<PlaceId> Inquiry::true_places() const {
+  std::vector<PlaceId> places;
+  for (const VariableId id : system_.variables.ids()) {
+    if (system_.variables[id].role == Role::place) places.emplace_back(id.index());
+  }
+  return places;
+}
+
 bool Inquiry::run_round(int round) {
   const std::uint64_t work = first_work_ << round;
   const auto is_open = [](const auto& goal) { return goal->open; };

@@ -38,6 +38,9 @@ public:
   [[nodiscard]] Walker& walker() { return walker_; }
   [[nodiscard]] Context& context() { return context_; }
 
+  /// Leaves out the data that merely counts as a place would.
+  [[nodiscard]] std::vector<PlaceId> true_places() const;
+
   Goal& add(std::unique_ptr<Goal> goal) { return *goals_.emplace_back(std::move(goal)); }
   /// Says whether any goal is still open.
   bool run_round(int round);

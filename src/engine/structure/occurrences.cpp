@@ -102,11 +102,9 @@ private:
 
 class Stability final : public Unseen {
 public:
-  Stability(const System& system, Report report, Inquiry& inquiry)
-      : Unseen{std::move(report), inquiry},
-        system_{system},
-        changers_(inquiry.net().initial.size()) {
-    for (const PlaceId place : changers_.ids()) unchanged_.insert(place);
+  Stability(Report report, Inquiry& inquiry)
+      : Unseen{std::move(report), inquiry}, changers_(inquiry.net().initial.size()) {
+    for (const PlaceId place : inquiry.true_places()) unchanged_.insert(place);
     for (const TransitionId id : inquiry.net().rules.ids()) {
       for (const Arc& arc : inquiry.net().rules[id].changes) changers_[arc.place].push_back(id);
       drop_if_idle(id);
@@ -142,12 +140,11 @@ private:
       const auto is_unseen = [&](TransitionId id) { return unseen().contains(id); };
       if (std::ranges::any_of(changers_[place], is_unseen)) continue;
       Claim claim = Claim::holds(by_equation());
-      claim.remarks.push_back(stable_remark(system_, VariableId{place.index()}));
+      claim.remarks.push_back(stable_remark(inquiry().system(), VariableId{place.index()}));
       return conclude(std::move(claim));
     }
   }
 
-  const System& system_;
   Table<PlaceId, std::vector<TransitionId>> changers_;
   std::set<PlaceId> unchanged_;
   Cover cover_;
@@ -155,8 +152,7 @@ private:
 
 class Liveness final : public Unseen {
 public:
-  Liveness(const System& system, Report report, Inquiry& inquiry)
-      : Unseen{std::move(report), inquiry}, system_{system} {}
+  using Unseen::Unseen;
 
   void observe(const Walk& walk) override {
     const TokenNet& net = inquiry().net();
@@ -171,13 +167,12 @@ public:
     const auto lost = std::ranges::find(possible, 0);
     if (lost == possible.end()) return;
     Claim claim = Claim::violated(inquiry().short_trace_of(walk.steps));
-    claim.remarks.push_back(lost_remark(system_, ActionId(lost - possible.begin())));
+    claim.remarks.push_back(lost_remark(inquiry().system(), ActionId(lost - possible.begin())));
     conclude(std::move(claim));
   }
   void reason(std::uint64_t work) override { conclude_from_dead(work); }
 
 private:
-  const System& system_;
   std::size_t steps_ = 0;
 };
 
@@ -187,12 +182,12 @@ std::unique_ptr<Goal> decide_quasi_liveness(Report report, Inquiry& inquiry) {
   return std::make_unique<QuasiLiveness>(std::move(report), inquiry);
 }
 
-std::unique_ptr<Goal> find_stable_place(const System& system, Report report, Inquiry& inquiry) {
-  return std::make_unique<Stability>(system, std::move(report), inquiry);
+std::unique_ptr<Goal> find_stable_place(Report report, Inquiry& inquiry) {
+  return std::make_unique<Stability>(std::move(report), inquiry);
 }
 
-std::unique_ptr<Goal> refute_liveness(const System& system, Report report, Inquiry& inquiry) {
-  return std::make_unique<Liveness>(system, std::move(report), inquiry);
+std::unique_ptr<Goal> refute_liveness(Report report, Inquiry& inquiry) {
+  return std::make_unique<Liveness>(std::move(report), inquiry);
 }
 
 }  // namespace unplait::structure

@@ -14,8 +14,7 @@ namespace {
 constexpr int rounds_without_a_time_limit = 9;
 constexpr int most_rounds = 32;
 
-std::unique_ptr<Goal> goal_for(const Question& question, const System& system, const Report& report,
-                               Inquiry& inquiry) {
+std::unique_ptr<Goal> goal_for(const Question& question, const Report& report, Inquiry& inquiry) {
   using Made = std::unique_ptr<Goal>;
   const bool wanted = std::holds_alternative<Reachable>(question);
   const Settle settle = [&inquiry, report, wanted](ConditionId, auto steps) {
@@ -34,13 +33,13 @@ std::unique_ptr<Goal> goal_for(const Question& question, const System& system, c
       [&](Assertions) { return reach(Conditions::falsity); },
       [&](OneSafe) {
         std::vector<ConditionId> overfull;
-        for (const PlaceId place : inquiry.net().initial.ids())
+        for (const PlaceId place : inquiry.true_places())
           overfull.push_back(conditions.test(place, true, 2));
         return seek_any(overfull, settle, inquiry);
       },
       [&](QuasiLive) { return decide_quasi_liveness(report, inquiry); },
-      [&](Live) { return refute_liveness(system, report, inquiry); },
-      [&](StablePlace) { return find_stable_place(system, report, inquiry); },
+      [&](Live) { return refute_liveness(report, inquiry); },
+      [&](StablePlace) { return find_stable_place(report, inquiry); },
       [&](UpperBound asked) { return find_bound(asked.sum, report, inquiry); },
       [&](const Ltl& asked) { return check_runs(asked, report, inquiry); },
       [&](const Ctl& asked) { return check_locally(asked, report, inquiry); },
@@ -72,8 +71,7 @@ void StructureEngine::check(const Task& task, std::span<const PropertyId> batch,
   for (const PropertyId id : batch) {
     const Report report = [&sink, id](Claim claim) { sink(id, std::move(claim)); };
     try {
-      goals.emplace_back(
-          id, &inquiry.add(goal_for(task.properties[id].question, task.system, report, inquiry)));
+      goals.emplace_back(id, &inquiry.add(goal_for(task.properties[id].question, report, inquiry)));
     } catch (const Obstacle& obstacle) {
       report(Claim::unknown(obstacle.what()));
     }

@@ -14,7 +14,9 @@ constexpr std::uint64_t step_growth = 10;
 Domains guess_domains(const System& system, const SymbolicOptions& options, Context& context) {
   const auto is_narrow = [&](const Variable& variable) {
     const Type& type = variable.type;
+    // A deadlock is about every value of an input, also one that never occurs.
     return type.kind == Type::Kind::enumeration ||
+           (variable.role == Role::input && type.finite()) ||
            static_cast<std::uint64_t>(type.max) - static_cast<std::uint64_t>(type.min) <
                options.narrow_type;
   };

@@ -3,8 +3,8 @@
 #include <map>
 #include <unordered_set>
 
-#include "analysis/reads.hpp"
 #include "model/evaluate.hpp"
+#include "model/reads.hpp"
 
 namespace unplait::unfolding {
 namespace {

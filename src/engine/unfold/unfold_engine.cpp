@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "analysis/reads.hpp"
 #include "engine/unfold/growing_product.hpp"
 #include "engine/unfold/infinite_runs.hpp"
 #include "engine/unfold/inquiry.hpp"
 #include "engine/unfold/monitoring.hpp"
+#include "model/reads.hpp"
 #include "view/net/net_view.hpp"
 #include "view/net/value_sets.hpp"
 
@@ -16,6 +16,7 @@ namespace {
 using unfolding::Unfolder;
 
 std::optional<Net> own_net(const System& system) {
+  if (!has_only_places(system)) return std::nullopt;  // a second token elsewhere is no violation
   try {
     return net_view(system);
   } catch (const Obstacle&) {
@@ -94,8 +95,7 @@ std::optional<std::string> UnfoldEngine::declines(const System& system) const {
 }
 
 bool UnfoldEngine::is_first_choice(const System& system) const {
-  return std::ranges::all_of(system.variables,
-                             [](const Variable& variable) { return variable.role == Role::place; });
+  return has_only_places(system) && system.initial == Expressions::truth;
 }
 
 void UnfoldEngine::check(const Task& task, std::span<const PropertyId> batch, const ClaimSink& sink,

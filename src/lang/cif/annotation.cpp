@@ -13,8 +13,6 @@ void check_annotatable(const Specification& specification, const System& system,
   const auto model = file_identity(sources.name(specification.files.back().file));
   for (const FileSyntax& file :
        std::span{specification.files}.first(specification.files.size() - 1)) {
-    if (file_identity(sources.name(file.file)) == file_identity(output))
-      diagnostics.fail({}, fmt::format("cannot write '{}': the model imports it", output));
     for (const Token& import : file.imports) {
       if (file_identity(mentioned_path(import, sources)) != model) continue;
       if (file_identity(output) != model)

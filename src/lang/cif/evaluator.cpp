@@ -191,7 +191,7 @@ Term Evaluator::selection(SyntaxId id, const Frame& frame) {
   const std::size_t cases =
       automaton != nullptr ? automaton->locations.size() : subject.max - subject.min + 1;
   if (!last && (covered.size() < cases || subject.items != nullptr || subject.can_fail))
-    result = terms.failure(result, span);
+    result = terms.failure(Fault::no_case, result, span);
   for (; !branches.empty(); branches.pop_back())
     result = terms.choose(branches.back().first, branches.back().second, result, span);
   return terms.after(subject, result, span);
@@ -209,19 +209,38 @@ Term Evaluator::index_into(const Term& collection, SyntaxId index, const Frame& 
 }
 
 void Evaluator::assign(SyntaxId target, const Term& value, const Frame& frame, const Store& store) {
+  // The store may change what the frame reads, and every index is about the values before.
+  std::map<SyntaxId, Term> indices;
+  const std::function<void(SyntaxId)> evaluate_indices = [&](SyntaxId id) {
+    const auto parts = frame.tree.children(id);
+    if (is_form(frame.tree[id], "(")) std::ranges::for_each(parts, evaluate_indices);
+    if (frame.tree[id].kind != SyntaxNode::Kind::index) return;
+    indices[id] = index_into(term(parts[0], frame), parts[1], frame);
+    evaluate_indices(parts[0]);
+  };
+  evaluate_indices(target);
+  assign_at(target, value, indices, frame, store);
+}
+
+void Evaluator::assign_at(SyntaxId target, const Term& value,
+                          const std::map<SyntaxId, Term>& indices, const Frame& frame,
+                          const Store& store) {
   const SyntaxNode& node = frame.tree[target];
   const auto parts = frame.tree.children(target);
   if (node.kind == SyntaxNode::Kind::name) return store(target, value);
   if (node.kind == SyntaxNode::Kind::index) {
-    const Term old = term(parts[0], frame);
-    const Term index = index_into(old, parts[1], frame);
-    return assign(parts[0], terms.with_item(old, index, value, node.span), frame, store);
+    const std::function<Term(SyntaxId)> present = [&](SyntaxId id) {
+      if (!indices.contains(id)) return term(id, frame);
+      return terms.item(present(frame.tree.children(id)[0]), indices.at(id), frame.tree[id].span);
+    };
+    const Term whole = terms.with_item(present(parts[0]), indices.at(target), value, node.span);
+    return assign_at(parts[0], whole, indices, frame, store);
   }
   if (!is_form(node, "(")) fail(node.span, "expected a variable");
   if (terms.expect(value, Shape::tuple, node.span).items->size() != parts.size())
     fail(node.span, fmt::format("expected {} variables", value.items->size()));
   for (std::size_t at = 0; at < parts.size(); ++at)
-    assign(parts[at], (*value.items)[at], frame, store);
+    assign_at(parts[at], (*value.items)[at], indices, frame, store);
 }
 
 const Sort* Evaluator::sort_of(Symbol& symbol) {

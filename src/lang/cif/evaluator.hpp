@@ -66,6 +66,8 @@ private:
   Term own_form(SyntaxId id, const Frame& frame);
   Term conditional(SyntaxId id, const Frame& frame);
   Term selection(SyntaxId id, const Frame& frame);
+  void assign_at(SyntaxId target, const Term& value, const std::map<SyntaxId, Term>& indices,
+                 const Frame& frame, const Store& store);
   Term index_into(const Term& collection, SyntaxId index, const Frame& frame);
   Value fixed_number(SyntaxId id, const Frame& frame);
 

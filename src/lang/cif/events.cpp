@@ -3,6 +3,7 @@
 #include "lang/cif/edges.hpp"
 #include "lang/cif/grammar.hpp"
 #include "model/inputs.hpp"
+#include "model/reads.hpp"
 
 namespace unplait::cif {
 namespace {
@@ -55,10 +56,33 @@ public:
                               variable.span);
       system_.actions.add(input_change(id, system_));
     }
+    add_joint_changes();
   }
 
 private:
   using Kind = Declaration::Kind;
+
+  /// Item by item, a list or a tuple may not get past a state invariant that relates its items.
+  void add_joint_changes() {
+    std::map<std::string, std::vector<VariableId>> bound_items;
+    for (const VariableId id : ReadCollector{expressions_}.of(system_.constraint)) {
+      const Variable& item = system_.variables[id];
+      if (item.role == Role::input)
+        bound_items[item.name.substr(0, item.name.find('['))].push_back(id);
+    }
+    for (const auto& [name, items] : bound_items) {
+      if (items.size() < 2) continue;
+      Action change{.name = "change " + name,
+                    .control = Control::environment,
+                    .span = system_.variables[items[0]].span};
+      for (const VariableId id : items) {
+        Participant& item =
+            change.participants.emplace_back(input_change(id, system_).participants[0]);
+        item.edges.push_back({.span = change.span});
+      }
+      system_.actions.add(std::move(change));
+    }
+  }
 
   Symbol& event(SyntaxId name, Symbol& scope) {
     return evaluator_.symbols.resolve(tree_[name], scope, Kind::event, "an event");

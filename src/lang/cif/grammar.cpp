@@ -170,10 +170,6 @@ bool starts_expression(const Token& token) {
   return token.kind != Token::Kind::symbol || std::ranges::count(starts, token.text) > 0;
 }
 
-bool is_form(const SyntaxNode& node, std::string_view text) {
-  return node.kind == custom_form && node.text == text;
-}
-
 std::string_view unescaped(std::string_view identifier) {
   return identifier.substr(identifier.starts_with('$') ? 1 : 0);
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "syntax/expression_parser.hpp"
+#include "syntax/nodes.hpp"
 
 namespace unplait::cif {
 
@@ -16,7 +17,6 @@ namespace unplait::cif {
 [[nodiscard]] bool is_next(const TokenCursor& tokens,
                            std::initializer_list<std::string_view> words);
 [[nodiscard]] bool starts_expression(const Token& token);
-[[nodiscard]] bool is_form(const SyntaxNode& node, std::string_view text);
 [[nodiscard]] std::string_view unescaped(std::string_view identifier);
 
 /// Takes a name that has no dots.

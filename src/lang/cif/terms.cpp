@@ -14,14 +14,6 @@ std::string_view describe(Shape shape) {
   return words[static_cast<std::size_t>(shape)];
 }
 
-/// The model has no operator that just fails. No CIF expression divides this number, which is
-/// beyond 32 bits, so the quotient also marks a test of a range.
-constexpr Value range_fault = max_int + 1;
-
-ExprId fault(Expressions& expressions) {
-  return expressions.binary(Op::divide, expressions.constant(range_fault), Expressions::falsity);
-}
-
 }  // namespace
 
 const Sort* Terms::intern(Sort sort, Span span) {
@@ -44,7 +36,7 @@ Term Terms::within(Term term, Value min, Value max) {
   const ExprId fits =
       expressions_.all({expressions_.less_equal(expressions_.constant(min), term.id),
                         expressions_.less_equal(term.id, expressions_.constant(max))});
-  return {Shape::integer, true, expressions_.if_then_else(fits, term.id, fault(expressions_)),
+  return {Shape::integer, true, expressions_.provided(fits, term.id, Fault::value),
           std::clamp(term.min, min, max), std::clamp(term.max, min, max)};
 }
 
@@ -57,10 +49,9 @@ ExprId Terms::untested(ExprId id) const {
            expressions_.operands(test)[side] == parts[1] &&
            expressions_.constant_value(expressions_.operands(test)[1 - side]) == limit;
   };
-  const bool is_test =
-      expressions_[parts[0]].op == Op::all && tests.size() == 2 && is_bound(tests[0], 1, min_int) &&
-      is_bound(tests[1], 0, max_int) && expressions_[parts[2]].op == Op::divide &&
-      expressions_.constant_value(expressions_.operands(parts[2])[0]) == range_fault;
+  const bool is_test = expressions_[parts[0]].op == Op::all && tests.size() == 2 &&
+                       is_bound(tests[0], 1, min_int) && is_bound(tests[1], 0, max_int) &&
+                       expressions_[parts[2]].op == Op::undefined;
   return is_test ? parts[1] : id;
 }
 
@@ -147,8 +138,12 @@ Term Terms::choose(ExprId condition, const Term& then, const Term& otherwise, Sp
   std::vector<Term> items;
   for (const Term& item : *then.items)
     items.push_back(choose(condition, item, (*otherwise.items)[items.size()], span));
-  const bool keeps_sort = then.sort == otherwise.sort;
-  return collection(then.shape, std::move(items), span, keeps_sort ? then.sort : nullptr);
+  const Sort* sort = then.sort == otherwise.sort ? then.sort : nullptr;
+  if (sort == nullptr && then.shape == Shape::tuple && then.sort != nullptr &&
+      otherwise.sort != nullptr && then.sort->names == otherwise.sort->names)
+    sort =
+        intern({.shape = Shape::tuple, .names = then.sort->names}, span);  // only the fields agree
+  return collection(then.shape, std::move(items), span, sort);
 }
 
 ExprId Terms::equal(const Term& left, const Term& right, Span span) {
@@ -188,8 +183,10 @@ Term Terms::after(const Term& earlier, const Term& result, Span span) {
   return later;
 }
 
-Term Terms::failure(const Term& like, Span span) {
-  return after({Shape::integer, true, fault(expressions_)}, like, span);
+Term Terms::failure(Fault fault, const Term& like, Span span) {
+  return after({Shape::integer, true,
+                expressions_.provided(Expressions::falsity, Expressions::falsity, fault)},
+               like, span);
 }
 
 ExprId Terms::selects(const Term& index, std::size_t position, std::size_t size) {
@@ -211,7 +208,7 @@ Term Terms::item(const Term& collection, const Term& index, Span span) {
   budget_.spend(4 * items.size(), span);
   const bool is_safe = !index.can_fail && -size <= index.min && index.max < size;
   std::optional<Term> result;
-  if (!is_safe) result = failure(items[0], span);
+  if (!is_safe) result = failure(Fault::index, items[0], span);
   for (std::size_t at = items.size(); at-- > 0;) {
     const ExprId here = selects(index, at, items.size());
     if (here != Expressions::falsity)

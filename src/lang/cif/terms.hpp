@@ -76,7 +76,7 @@ public:
   /// The result, but a run-time error wherever the earlier term is one.
   Term after(const Term& earlier, const Term& result, Span span);
   /// A run-time error of the term's type.
-  Term failure(const Term& like, Span span);
+  Term failure(Fault fault, const Term& like, Span span);
 
   /// A negative index counts from the end of a list.
   Term item(const Term& collection, const Term& index, Span span);

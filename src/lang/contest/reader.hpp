@@ -9,7 +9,7 @@
 namespace unplait {
 
 /// The properties of a lowered net, in file order and named by their ids. A well-formed formula
-/// that is neither about reachability nor in LTL becomes Unsupported. Throws BadInput.
+/// that is no bound, and in neither LTL nor CTL, becomes Unsupported. Throws BadInput.
 [[nodiscard]] std::vector<Property> read_contest_properties(FileId file, const Sources& sources,
                                                             System& system,
                                                             Diagnostics& diagnostics);

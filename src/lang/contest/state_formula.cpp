@@ -72,7 +72,7 @@ ExprId StateFormulaReader::condition(XmlElement element) try {
   if (is_connective(element)) return connective(element);
   if (name == "true") return Expressions::truth;
   if (name == "false") return Expressions::falsity;
-  if (name == "deadlock") return atoms_.deadlock();
+  if (name == "deadlock") return atoms_.deadlock(xml_.span(element));
   if (name == "is-fireable") {
     std::vector<ExprId> guards;
     for (const XmlElement node : nodes(element, "transition")) {

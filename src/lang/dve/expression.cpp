@@ -2,16 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "syntax/nodes.hpp"
 #include "syntax/spelling.hpp"
 
 namespace unplait::dve {
 namespace {
 
 using Kind = SyntaxNode::Kind;
-
-bool is_conjunction(const SyntaxNode& node) { return node.text == "&&" || node.text == "and"; }
-bool is_disjunction(const SyntaxNode& node) { return node.text == "||" || node.text == "or"; }
-bool is_negation(const SyntaxNode& node) { return node.text == "!" || node.text == "not"; }
 
 bool is_connective(const SyntaxNode& node) {
   return is_conjunction(node) || is_disjunction(node) || is_negation(node) || node.text == "imply";

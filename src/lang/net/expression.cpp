@@ -3,27 +3,16 @@
 #include <algorithm>
 
 #include "syntax/comparison.hpp"
+#include "syntax/nodes.hpp"
 
 namespace unplait {
 namespace {
 
 using Kind = SyntaxNode::Kind;
 
-bool is_negation(const SyntaxNode& node) { return node.text == "!" || node.text == "not"; }
-bool is_conjunction(const SyntaxNode& node) { return node.text == "&&" || node.text == "and"; }
-bool is_disjunction(const SyntaxNode& node) { return node.text == "||" || node.text == "or"; }
-
 bool is_connective(const SyntaxNode& node) {
   return is_negation(node) || is_conjunction(node) || is_disjunction(node) || node.text == "->" ||
          node.text == "<->";
-}
-
-bool is_name(const SyntaxNode& node) {
-  return node.kind == Kind::name || node.kind == Kind::string;
-}
-
-std::string name_of(const SyntaxNode& node) {
-  return node.kind == Kind::string ? string_value(node.text) : std::string{node.text};
 }
 
 class NetExpressionLowering {
@@ -75,7 +64,7 @@ ExprId NetExpressionLowering::value(SyntaxId id) {
     case Kind::number:
       return expressions_.constant(number_value(node.text, node.span, diagnostics_));
     case Kind::literal:
-      if (node.text == "deadlock") return atoms_.deadlock();
+      if (node.text == "deadlock") return atoms_.deadlock(node.span);
       return node.text == "true" ? Expressions::truth : Expressions::falsity;
     case Kind::call: return enabled(id);
     case Kind::prefix:
@@ -166,8 +155,7 @@ ExprId NetScope::condition(const SyntaxTree& tree, SyntaxId id, System& system,
 
 ExprId read_places(FileId file, const Sources& sources, System& system, Diagnostics& diagnostics) {
   TokenCursor tokens{NetScope{}.lexicon(), file, sources, diagnostics};
-  const auto is_place = [](const Variable& variable) { return variable.role == Role::place; };
-  if (!std::ranges::all_of(system.variables, is_place))
+  if (!has_only_places(system))
     diagnostics.fail(tokens.peek().span, "only a net has places; try --invariant");
   NetAtoms atoms{system, diagnostics};
   std::vector<ExprId> places;

@@ -164,34 +164,47 @@ private:
                          expressions_.constant(lowering_.state(written.target, location->sort))});
     }
     const Alternatives common = lower_clauses(written.clauses, arrival, lowering_);
-    const auto add = [&](const std::string& label, ExprId at_source, const Update& move) {
+    const auto add = [&](const std::string& label, std::optional<Value> source,
+                         const Update& move) {
+      const ExprId at_source =
+          source ? expressions_.equal(arrival[0].target, expressions_.constant(*source))
+                 : Expressions::truth;
+      const auto narrowed = [&](ExprId condition) {
+        std::vector<ExprId> tests = expressions_.conjuncts(condition);
+        lowering_.spend(tests.size(), written.clauses.span);
+        tests.insert(tests.begin(), at_source);
+        tests.insert(tests.end(), instance.tests.begin(), instance.tests.end());
+        return expressions_.all(tests);
+      };
       Action& action = join(written, agent, shared, lowering_.spell(label, instance.arguments));
       lowering_.spend(4 * text_cost(action.name), written.clauses.span);
       action.protocol = label;
       add_parameters(action, common.parameters);
       for (const Edge& edge : common.edges) {
         Edge& added = action.participants.back().edges.emplace_back(edge);
-        std::vector<ExprId> tests = expressions_.conjuncts(added.guard);
-        lowering_.spend(tests.size() + added.effect.size(), added.span);
-        tests.insert(tests.begin(), at_source);
-        tests.insert(tests.end(), instance.tests.begin(), instance.tests.end());
-        added.guard = expressions_.all(tests);
+        lowering_.spend(added.effect.size(), added.span);
+        added.guard = narrowed(added.guard);
+        if (added.clause) {
+          Clause own = system_.requirements.clauses[*added.clause];
+          own.precondition = narrowed(own.precondition);
+          own.source = source;
+          lowering_.spend(edge_cost + own.arguments.size(), added.span);
+          added.clause = system_.requirements.clauses.add(std::move(own));
+        }
         if (move.empty()) continue;
         if (added.effect.empty()) added.effect.emplace_back();
         added.effect[0].insert(added.effect[0].begin(), move[0]);
       }
     };
-    if (written.sources.empty()) return add(written.label->name, Expressions::truth, {});
+    if (written.sources.empty()) return add(written.label->name, std::nullopt, {});
 
-    const ExprId here = arrival[0].target;
     const Value target = expressions_[arrival[0].value].value;
     for (const SyntaxId name : written.sources) {
       const Value source = lowering_.state(name, location->sort);
       const Type& states = lowering_.names.sorts[location->sort].type;
       add(written.label ? written.label->name
                         : default_label(states.spell(source), states.spell(target)),
-          expressions_.equal(here, expressions_.constant(source)),
-          source == target ? Update{} : arrival);
+          source, source == target ? Update{} : arrival);
     }
   }
 
@@ -200,7 +213,8 @@ private:
                const std::string& label) {
     const auto owner = shared != nullptr ? std::nullopt : std::optional{agent};
     std::size_t index = drafts_.size();
-    if (written.label) index = labelled_.try_emplace({owner, label}, index).first->second;
+    if (written.label)
+      index = labelled_.try_emplace({owner, written.label->name, label}, index).first->second;
     if (index == drafts_.size()) {
       Action fresh{.name = system_.agents[agent].name + '.' + label,
                    .control = written.control,
@@ -226,7 +240,7 @@ private:
   System& system_;
   Expressions& expressions_;
   std::map<std::string, SharedAction> shared_;
-  std::map<std::pair<std::optional<AgentId>, std::string>, std::size_t> labelled_;
+  std::map<std::tuple<std::optional<AgentId>, std::string, std::string>, std::size_t> labelled_;
   /// Each action, and whether to leave it out if a participant has no edge.
   std::vector<std::pair<Action, bool>> drafts_;
 };

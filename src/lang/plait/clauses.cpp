@@ -88,7 +88,9 @@ private:
       if (next_ == choices_.size()) choices_.push_back(domain);
       return expressions_.constant(choices_[next_++].min);
     }
-    const ExprId value = lowering_.parameter(place, "new(" + variable.name + ')', domain).id;
+    // Agents of one family may choose in the same step.
+    const ExprId value =
+        lowering_.parameter(place, "new(" + variable.name + ')', domain, lowering_.frame.self).id;
     if (std::ranges::count(result_.parameters, expressions_[value].variable()) == 0)
       result_.parameters.push_back(expressions_[value].variable());
     return value;

@@ -93,7 +93,7 @@ void ExpressionWriter::plan_node(ExprId id, std::uint32_t uses,
     sorts_[id] = sort_of(system_.variables[node.variable()].type);
   } else if (node.op == Op::if_then_else) {
     if (same_sort(sorts_[operands[1]], sorts_[operands[2]])) sorts_[id] = sorts_[operands[1]];
-  } else if (node.boolean && node.op != Op::constant) {
+  } else if (node.boolean && node.op != Op::constant && node.op != Op::undefined) {
     sorts_[id] = &boolean_;
   }
   if (node.op == Op::element) {
@@ -186,6 +186,7 @@ ExpressionWriter::Text ExpressionWriter::expansion(ExprId id) const {
   const auto operands = system_.expressions.operands(id);
   switch (node.op) {
     case Op::constant: return {number_text(node.value), node.value < 0 ? sign : primary};
+    case Op::undefined: return {"1 / 0", multiplicative};  // the language cannot name a cause
     case Op::variable: return {variable(node.variable())};
     case Op::element:
       return {arrays_.at({node.variable(), node.length}) + '(' + value(operands[0]).text + ')'};

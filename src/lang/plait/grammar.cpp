@@ -87,18 +87,6 @@ bool is_name(const Token& token) {
   return token.kind == Token::Kind::name || token.kind == Token::Kind::string;
 }
 
-bool is_name(const SyntaxNode& node) {
-  return node.kind == Kind::name || node.kind == Kind::string;
-}
-
-std::string name_of(const SyntaxNode& node) {
-  return node.kind == Kind::string ? string_value(node.text) : std::string{node.text};
-}
-
-bool is_form(const SyntaxNode& node, std::string_view form) {
-  return node.kind == Kind::custom && node.text == form;
-}
-
 SyntaxId parse_name(ExpressionParser& parser) {
   if (!is_name(parser.tokens().peek())) parser.tokens().fail_expected("a name");
   const Token& token = parser.tokens().take();

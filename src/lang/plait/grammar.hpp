@@ -9,11 +9,13 @@
 //   ":"                       a binder: name, type
 //   ".."                      a range: least, and greatest unless there is none
 //   "{"                       an enumeration: its literals
+//   "list"                    a list type: that of its items
 #pragma once
 
 #include <string>
 
 #include "syntax/expression_parser.hpp"
+#include "syntax/nodes.hpp"
 
 namespace unplait::plait {
 
@@ -21,10 +23,6 @@ namespace unplait::plait {
 [[nodiscard]] const Grammar& grammar();
 
 /// A name may be any text, if it is in quotes.
-[[nodiscard]] bool is_name(const Token& token);
-[[nodiscard]] bool is_name(const SyntaxNode& node);
-[[nodiscard]] std::string name_of(const SyntaxNode& node);
-[[nodiscard]] bool is_form(const SyntaxNode& node, std::string_view form);
 
 SyntaxId parse_name(ExpressionParser& parser);
 SyntaxId parse_type(ExpressionParser& parser);

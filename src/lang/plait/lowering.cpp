@@ -166,9 +166,12 @@ ExprId Lowering::within(ExprId value, const Domain& domain, Fault fault) {
   return expressions.provided(expressions.all(tests), value, fault);
 }
 
-Term Lowering::parameter(SyntaxId place, const std::string& caption, const Domain& domain) {
+Term Lowering::parameter(SyntaxId place, const std::string& caption, const Domain& domain,
+                         std::span<const Term> agent) {
+  std::vector<ExprId> owner;
+  std::ranges::transform(agent, std::back_inserter(owner), &Term::id);
   const Type type = names.type_of(domain);
-  const auto [entry, fresh] = names.parameters.try_emplace(place);
+  const auto [entry, fresh] = names.parameters.try_emplace({place, std::move(owner)});
   if (fresh || system.variables[entry->second].type != type) {
     entry->second = system.add_variable({fmt::format("{}#{}", caption, system.variables.size()),
                                          caption, type, Role::parameter, std::nullopt,

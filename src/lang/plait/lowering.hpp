@@ -42,8 +42,10 @@ public:
   std::optional<ExprId> list(SyntaxId id);
   /// The value, or a run-time error if it is outside the domain.
   ExprId within(ExprId value, const Domain& domain, Fault fault);
-  /// The variable that stands for a value which the solver chooses. One for each `place`.
-  Term parameter(SyntaxId place, const std::string& caption, const Domain& domain);
+  /// The variable that stands for a value which the solver chooses. One for each `place`, and
+  /// for each `agent` that it is given.
+  Term parameter(SyntaxId place, const std::string& caption, const Domain& domain,
+                 std::span<const Term> agent = {});
   std::optional<AgentId> agent(SyntaxId id);
   /// The number of one of the sort's literals, which are the states of an agent or an automaton.
   Value state(SyntaxId name, SortId states);

@@ -85,8 +85,9 @@ struct Names {
   Symbols globals;
   std::map<std::string, std::pair<TriggerId, std::vector<Domain>>> events;
   std::map<VariableId, Domain> cells;  ///< Of each attribute's functions or lists, by the first.
-  std::map<SyntaxId, VariableId>
-      parameters;  ///< Those that are not expanded, by their declaration.
+  /// Those that are not expanded, by their declaration and the arguments of the agent that owns
+  /// them.
+  std::map<std::pair<SyntaxId, std::vector<ExprId>>, VariableId> parameters;
   std::map<std::string, Family> families;
   std::size_t budget = 0;  ///< What is left of `max_expansion`.
 };

@@ -1,19 +1,16 @@
 #include "lang/plait/grammar.hpp"
 #include "lang/plait/lowering.hpp"
 #include "syntax/comparison.hpp"
+#include "syntax/nodes.hpp"
 
 namespace unplait::plait {
 namespace {
 
 using Kind = SyntaxNode::Kind;
 
-bool is_negation(std::string_view symbol) { return symbol == "not" || symbol == "!"; }
-bool is_conjunction(std::string_view symbol) { return symbol == "and" || symbol == "&&"; }
-bool is_disjunction(std::string_view symbol) { return symbol == "or" || symbol == "||"; }
-
-bool is_connective(std::string_view symbol) {
-  return is_negation(symbol) || is_conjunction(symbol) || is_disjunction(symbol) ||
-         symbol == "->" || symbol == "<->";
+bool is_connective(const SyntaxNode& node) {
+  return is_negation(node) || is_conjunction(node) || is_disjunction(node) || node.text == "->" ||
+         node.text == "<->";
 }
 
 /// Such as `a <= b < c`: there is one more operand than there are symbols.
@@ -45,7 +42,7 @@ Term Lowering::dispatch(SyntaxId id, SortId expected) {
     case Kind::literal: return {expressions.constant(node.text == "true" ? 1 : 0), boolean_sort};
     case Kind::prefix:
     case Kind::infix:
-      if (is_connective(node.text)) return {logical(id), boolean_sort};
+      if (is_connective(node)) return {logical(id), boolean_sort};
       if (is_comparison(node.text)) return {comparison(id), boolean_sort};
       return {arithmetic(id), number_sort};
     case Kind::custom: return node.text == "if" ? conditional(id, expected) : quantified(id);
@@ -55,7 +52,7 @@ Term Lowering::dispatch(SyntaxId id, SortId expected) {
 
 ExprId Lowering::logical(SyntaxId id) {
   const std::string_view symbol = tree()[id].text;
-  const ExprId decisive = is_conjunction(symbol) ? Expressions::falsity : Expressions::truth;
+  const ExprId decisive = is_conjunction(tree()[id]) ? Expressions::falsity : Expressions::truth;
   std::vector<ExprId> operands;
   for (const SyntaxId child : tree().children(id)) {
     const ExprId operand = condition(child);
@@ -63,8 +60,8 @@ ExprId Lowering::logical(SyntaxId id) {
                                                           : operand);
     if (operands.back() == decisive && symbol != "<->" && !has_faults()) break;
   }
-  if (is_negation(symbol)) return expressions.logical_not(operands[0]);
-  if (is_conjunction(symbol)) return expressions.all(operands);
+  if (is_negation(tree()[id])) return expressions.logical_not(operands[0]);
+  if (is_conjunction(tree()[id])) return expressions.all(operands);
   if (symbol != "<->") return expressions.any(operands);
   ExprId result = operands[0];
   for (const ExprId next : std::span{operands}.subspan(1)) result = expressions.equal(result, next);

@@ -26,6 +26,7 @@ public:
 private:
   ExprId compute(ExprId id) {
     const Expr node = expressions_[id];
+    if (node.op == Op::undefined) return Expressions::falsity;
     const std::vector<ExprId> operands{expressions_.operands(id).begin(),
                                        expressions_.operands(id).end()};
     if (node.op == Op::all || node.op == Op::any) return of_junction(node.op, operands);

@@ -13,7 +13,7 @@ namespace {
 
 /// A caption stays only if it picks out one node.
 template <class Nodes>
-void drop_ambiguous_captions(Nodes& nodes) {
+void drop_ambiguous_captions(Nodes& nodes, Diagnostics& diagnostics) {
   for (auto& node : nodes) {
     if (node.caption == node.name) node.caption.clear();
   }
@@ -21,8 +21,17 @@ void drop_ambiguous_captions(Nodes& nodes) {
   for (const auto& node : nodes) {
     if (!node.caption.empty()) ++uses[node.caption];
   }
+  bool warned = false;
   for (const auto& node : nodes) {
-    if (const auto found = uses.find(node.name); found != uses.end()) ++found->second;
+    const auto found = uses.find(node.name);
+    if (found == uses.end()) continue;
+    ++found->second;
+    if (std::exchange(warned, true)) continue;
+    const auto& rival =
+        *std::ranges::find(nodes, node.name, [](const auto& one) { return one.caption; });
+    diagnostics.warning(rival.span, fmt::format("'{}' has the label '{}', which is another node's "
+                                                "id; in formulas and traces such a name is the id",
+                                                rival.name, node.name));
   }
   for (auto& node : nodes) {
     if (!node.caption.empty() && uses[node.caption] > 1) node.caption.clear();
@@ -31,7 +40,8 @@ void drop_ambiguous_captions(Nodes& nodes) {
 
 class PnmlReader {
 public:
-  explicit PnmlReader(const XmlDocument& xml) : xml_{xml}, dialect_{xml} {}
+  PnmlReader(const XmlDocument& xml, Diagnostics& diagnostics)
+      : xml_{xml}, diagnostics_{diagnostics}, dialect_{xml} {}
 
   Net read(XmlElement element) && {
     const PnmlObjects objects = flatten_pages(element, dialect_);
@@ -47,8 +57,8 @@ public:
     for (const TransitionId id : net_.transitions.ids()) {
       finish(net_.transitions[id], objects.transitions[id.index()]);
     }
-    drop_ambiguous_captions(net_.places);
-    drop_ambiguous_captions(net_.transitions);
+    drop_ambiguous_captions(net_.places, diagnostics_);
+    drop_ambiguous_captions(net_.transitions, diagnostics_);
     if (objects.units) read_units(xml_, objects.units, net_);
     return std::move(net_);
   }
@@ -145,6 +155,7 @@ private:
   }
 
   const XmlDocument& xml_;
+  Diagnostics& diagnostics_;
   PnmlDialect dialect_;
   Net net_;
   Table<PlaceId, Value> capacities_;
@@ -170,7 +181,7 @@ XmlElement first_net(const XmlDocument& xml) {
 
 Net read_pnml(FileId file, const Sources& sources, Diagnostics& diagnostics) {
   const XmlDocument xml{file, sources, diagnostics, "pnml"};
-  return PnmlReader{xml}.read(first_net(xml));
+  return PnmlReader{xml, diagnostics}.read(first_net(xml));
 }
 
 }  // namespace unplait

@@ -43,6 +43,8 @@ public:
     }
     for (const auto& [label, node] : labels_) {
       flow_.labels.insert(label);
+      if (is_passed(nodes_[node]) && nodes_[node].statement->kind != Kind::unless)
+        flow_.passed_labels.insert(label);
       const auto location = numbers_.find(arrive(node).node);
       if (location == numbers_.end()) continue;
       flow_.locations[location->second].labels.push_back(label);

@@ -36,7 +36,8 @@ struct Flow {
 
   std::vector<Location> locations;
   std::size_t start = ended;
-  std::set<std::string_view> labels;  ///< Unreachable ones too.
+  std::set<std::string_view> labels;         ///< Unreachable ones too.
+  std::set<std::string_view> passed_labels;  ///< Those of jumps that are no step.
 };
 
 /// Points into the proctype. A jump with one of the `watched` labels is a step.

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "analysis/reads.hpp"
 #include "lang/promela/store.hpp"
 #include "lang/promela/terms.hpp"
 #include "lang/promela/writers.hpp"
+#include "model/reads.hpp"
 
 namespace unplait::promela {
 namespace {
@@ -48,6 +48,7 @@ public:
           system_.expressions.variable(system_.add_variable({.type = Type::boolean()}));
       offers_ = offers_of(world_, false, system_, diagnostics_);
       writes_ = sole_writes(world_, offers_, system_);
+      for (const AgentId agent : writes_.ids()) withdraw_targets_of(agent);
     }
     std::size_t most = 0;
     for (const AgentId agent : world_.families[parent].slots)
@@ -71,6 +72,20 @@ private:
       return is_own && id != system_.expressions[world_.processes[agent].priority].variable();
     return writes_[agent].contains(id) && (is_own || !system_.variables[id].owner) &&
            std::ranges::count(system_.script.unshown, id) == 0;
+  }
+
+  /// The trial has no primitive for a statement that needs a twin of its process: a partner, or a
+  /// child.
+  void withdraw_targets_of(AgentId writer) {
+    for (const Location& location : world_.family_of(writer).flow.locations) {
+      for (const Transition& transition : location.transitions) {
+        for (const VariableId id : targets_of(writer, *transition.statement)) {
+          for (const AgentId other : writes_.ids()) {
+            if (other != writer) writes_[other].erase(id);
+          }
+        }
+      }
+    }
   }
 
   std::optional<Visit> after(AgentId agent, const Visit& visit, const Primitive& primitive) {
@@ -118,25 +133,29 @@ private:
         using enum Statement::Kind;
         const Statement& statement = *transition.statement;
         if (statement.kind != send && statement.kind != receive && statement.kind != run) continue;
-        reach({transition.target, visit.runs + (runs(transition, world_.families[child]) ? 1 : 0),
-               without_targets(agent, statement, visit)});
+        Visit next{transition.target,
+                   visit.runs + (runs(transition, world_.families[child]) ? 1 : 0),
+                   visit.constants};
+        for (const VariableId id : targets_of(agent, statement)) next.constants.erase(id);
+        reach(std::move(next));
       }
     }
     return open.empty() ? most : many;
   }
 
-  std::map<VariableId, Value> without_targets(AgentId agent, const Statement& statement,
-                                              const Visit& visit) {
+  /// What a receive or a `run` may write.
+  std::vector<VariableId> targets_of(AgentId agent, const Statement& statement) {
     std::vector<SyntaxId> targets;
     if (statement.kind == Statement::Kind::receive)
       targets.assign(statement.terms.begin() + 1, statement.terms.end());
     if (statement.result) targets.push_back(*statement.result);
-    auto constants = visit.constants;
+    std::vector<VariableId> written;
     for (const Pattern& pattern : Terms{world_, system_, diagnostics_, agent}.patterns(targets)) {
       if (!pattern.cell) continue;
-      for (const VariableId id : run_of(system_.expressions[pattern.cell->id])) constants.erase(id);
+      for (const VariableId id : run_of(system_.expressions[pattern.cell->id]))
+        written.push_back(id);
     }
-    return constants;
+    return written;
   }
 
   System system_;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <charconv>
 #include <filesystem>
 #include <set>
 
@@ -122,6 +123,11 @@ private:
       const SyntaxNode& node = tree[id];
       if (node.kind == SyntaxNode::Kind::name) return Expressions::falsity;
       if (node.child_count > 0) return arithmetic.operation(tree, id, lower);
+      Value octal = 0;  // as in C, although not in Promela itself
+      const char* end = node.text.data() + node.text.size();
+      if (node.text.starts_with('0') &&
+          std::from_chars(node.text.data(), end, octal, 8).ptr == end && octal <= INT32_MAX)
+        return scratch.expressions.constant(octal);
       return scratch.expressions.constant(literal_value(node.text, node.span, diagnostics_));
     };
     const auto result = scratch.expressions.constant_value(lower(root));

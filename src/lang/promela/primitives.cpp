@@ -95,6 +95,11 @@ private:
     made.guard = table_.all(tests);
     if (made.guard == Expressions::falsity) return;
     translator.deliver(send.message, receiver.side.patterns, made);
+    std::vector<ExprId> dropped;
+    for (std::size_t field = 0; field < send.message.size(); ++field) {
+      if (!receiver.side.patterns[field].cell) dropped.push_back(send.message[field]);
+    }
+    translator.evaluate_for_errors(dropped, made);
     made.effect.insert(made.effect.begin(), send.primitive.effect.begin(),
                        send.primitive.effect.end());
     made.deeds.insert(made.deeds.begin(), send.primitive.deeds[0]);

@@ -7,6 +7,7 @@
 #include "lang/promela/population.hpp"
 #include "lang/promela/preprocessor.hpp"
 #include "lang/promela/terms.hpp"
+#include "syntax/nodes.hpp"
 
 namespace unplait {
 namespace promela {
@@ -35,13 +36,21 @@ public:
   World world;
 };
 
+bool reads_timeout(const SyntaxTree& tree, SyntaxId id) {
+  return is_form(tree[id], "timeout") || std::ranges::any_of(tree.children(id), [&](SyntaxId part) {
+           return reads_timeout(tree, part);
+         });
+}
+
 /// Whether something can tell how many local steps were taken, or when.
 bool counts_steps(const Program& program) {
   for (const std::string_view word :
        {"never", "X", "enabled", "_last", "priority", "set_priority", "_priority", "provided"}) {
     if (program.words.contains(word)) return true;
   }
-  return false;
+  return std::ranges::any_of(program.claims, [&](const Claimed& claim) {
+    return claim.formula && reads_timeout(program.tree, *claim.formula);
+  });
 }
 
 ExprId all_at_ends(const World& world, Expressions& table) {

@@ -101,6 +101,22 @@ ExprId Terms::of_process(SyntaxId pid, ExprId Process::*member) {
   return result;
 }
 
+void Terms::warn_if_never_pid_of(const Family& family, SyntaxId id) {
+  const auto pid = table_.constant_value(value(id));
+  const auto may_have_it = [&](AgentId agent) {
+    const Process& process = world_.processes[agent];
+    if (!family.is_run) return table_.constant_value(process.pid) == pid;
+    // A `run` needs a parent, which has a lower pid.
+    return (*pid > 0 && *pid < std::ssize(world_.processes)) ||
+           (process.slot < family.initial &&
+            system_.variables[table_[process.pid].variable()].initial == pid);
+  };
+  if (!pid || family.may_overflow || std::ranges::any_of(family.slots, may_have_it)) return;
+  diagnostics_.warning(tree_[id].span,
+                       fmt::format("'{}' never has the pid {}, so this reference is always 0",
+                                   family.proctype->name.text, *pid));
+}
+
 /// Without a pid it means the first process of the proctype. It is 0 if there is no such process.
 ExprId Terms::remote(SyntaxId id) {
   const SyntaxId reference = without_indices(tree_, id);
@@ -109,6 +125,10 @@ ExprId Terms::remote(SyntaxId id) {
   const Family& family = world_.families[world_.family_named(tree_[parts[0]].text).value()];
   if (tree_[reference].text == "@" && !family.flow.labels.contains(name))
     fail(parts[1], fmt::format("'{}' has no label '{}'", tree_[parts[0]].text, name));
+  if (tree_[reference].text == "@" && family.flow.passed_labels.contains(name))
+    fail(parts[1],
+         "no process rests at this jump unless the model refers to it; ask in an ltl block");
+  if (parts.size() > 2 && !process_) warn_if_never_pid_of(family, parts[2]);
   ExprId result = Expressions::falsity;
   for (const AgentId agent : family.slots) {
     const Process& process = world_.processes[agent];

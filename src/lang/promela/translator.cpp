@@ -74,6 +74,7 @@ Translation Translator::translate(std::size_t location, std::size_t transition) 
     case print:
       for (const SyntaxId term : statement.terms)
         made.deeds[0].values.push_back(terms_.value(term));
+      evaluate_for_errors(made.deeds[0].values, made);
       break;
     default:
       if (!statement.terms.empty())
@@ -84,14 +85,19 @@ Translation Translator::translate(std::size_t location, std::size_t transition) 
   return result;
 }
 
+void Translator::evaluate_for_errors(std::span<const ExprId> values, Primitive& primitive) {
+  std::vector<ExprId> tests;
+  for (const ExprId value : values) {
+    if (table_[value].can_fail) tests.push_back(table_.any({value, Expressions::truth}));
+  }
+  if (!tests.empty()) primitive.asserted = table_.all(tests);
+}
+
 void Translator::assign(const Statement& statement, Primitive& primitive) {
   const SyntaxNode& target = world_.program->tree[statement.terms[0]];
   const auto cell = terms_.cell(statement.terms[0]);
   const ExprId value = terms_.value(statement.terms[1]);
-  if (!cell) {  // only its errors count
-    primitive.asserted = table_.any({value, Expressions::truth});
-    return;
-  }
+  if (!cell) return evaluate_for_errors({&value, 1}, primitive);
   if (target.kind == SyntaxNode::Kind::name && shop_.unread.contains(target.text) &&
       !table_[value].can_fail)
     return;
@@ -203,7 +209,7 @@ Update Translator::start(const Statement& statement, AgentId started, Deed& deed
   store.write({table_.variable(family.live), table_.constant(static_cast<Value>(child.slot) + 1)});
   store.write(
       {table_.variable(child.location), table_.constant(static_cast<Value>(family.flow.start))});
-  for (const Declaration& local : proctype.locals)
+  for (const Declaration& local : std::span{proctype.locals}.subspan(proctype.parameters))
     store.apply(inner.initialisation(child.locals.at(local.name.text)));
   if (const auto cell = statement.result ? terms_.cell(*statement.result) : std::nullopt) {
     const Assignment write = terms_.assignment(*cell, running);

@@ -46,6 +46,8 @@ public:
   /// Stores the message, and then does what the primitive did. Values read the first state.
   void deliver(std::span<const ExprId> message, std::span<const Pattern> patterns,
                Primitive& primitive);
+  /// For values that nothing stores.
+  void evaluate_for_errors(std::span<const ExprId> values, Primitive& primitive);
 
 private:
   Deed deed_of(const Statement& statement);

@@ -35,9 +35,12 @@ std::pair<Token::Kind, std::size_t> odd_token(std::string_view text) {
 std::size_t line_ends_in(std::string_view gap) {
   std::size_t ends = 0;
   for (std::size_t at = 0; at < gap.size(); ++at) {
-    if (gap.substr(at, 2) == "//") at = std::min(gap.find_first_of("\r\n", at), gap.size()) - 1;
-    if (gap.substr(at, 2) == "/*") at = gap.find("*/", at + 2) + 1;
-    if (gap[at] == '\n' || (gap[at] == '\r' && gap.substr(at + 1, 1) != "\n")) ++ends;
+    if (gap.substr(at, 2) == "//")
+      at += comment_length(gap.substr(at), true) - 1;
+    else if (gap.substr(at, 2) == "/*")
+      at = gap.find("*/", at + 2) + 1;
+    else if (gap[at] == '\n' || (gap[at] == '\r' && gap.substr(at + 1, 1) != "\n"))
+      ++ends;
   }
   return ends;
 }
@@ -51,6 +54,7 @@ Lexicon lexicon() {
           .line_comment = "//",
           .block_comment_open = "/*",
           .block_comment_close = "*/",
+          .comments_go_on = true,
           .own_token = odd_token};
 }
 

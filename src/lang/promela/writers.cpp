@@ -1,6 +1,6 @@
 #include "lang/promela/writers.hpp"
 
-#include "analysis/reads.hpp"
+#include "model/reads.hpp"
 
 namespace unplait::promela {
 

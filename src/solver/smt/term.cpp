@@ -4,6 +4,7 @@
 #include <array>
 #include <sstream>
 #include <unordered_set>
+#include <utility>
 
 #include "solver/smt/library.hpp"
 
@@ -281,11 +282,12 @@ std::optional<std::vector<Term>> Terms::parse(std::span<const std::string> condi
     // A saved report is input, and a script can do more than assert: it can write files.
     int depth = 0;
     bool quoted = false;
-    for (const char letter : condition) {
+    for (char before = 0; const char letter : condition) {
+      if (std::exchange(before, letter) == '#' && letter == '|' && !quoted)
+        return std::nullopt;  // a comment
       quoted = quoted != (letter == '|');
       if (!quoted) depth += letter == '(' ? 1 : letter == ')' ? -1 : 0;
-      if (depth < 0 || letter == '\\' ||
-          (!quoted && (letter == '"' || letter == ';' || letter == '#')))
+      if (depth < 0 || letter == '\\' || (!quoted && (letter == '"' || letter == ';')))
         return std::nullopt;
     }
     if (depth != 0 || quoted) return std::nullopt;

@@ -9,7 +9,7 @@
 
 #include "analysis/moves.hpp"
 #include "analysis/ranges.hpp"
-#include "analysis/reads.hpp"
+#include "model/reads.hpp"
 #include "model/semantics.hpp"
 #include "solver/smt/solver.hpp"
 

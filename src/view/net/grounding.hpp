@@ -3,7 +3,7 @@
 // Checked by: ProductDifferentialTest.
 #pragma once
 
-#include "analysis/reads.hpp"
+#include "model/reads.hpp"
 #include "model/semantics.hpp"
 #include "view/net/cases.hpp"
 

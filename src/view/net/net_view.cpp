@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "model/semantics.hpp"
+
 namespace unplait {
 namespace {
 
@@ -104,6 +106,12 @@ private:
 }  // namespace
 
 Net net_view(const System& system) {
+  if (has_inputs(system)) decline("it has actions of the environment");
+  if (system.transient != Expressions::falsity) decline("it has transient states");
+  return net_shape(system);
+}
+
+Net net_shape(const System& system) {
   if (system.initial != Expressions::truth || system.constraint != Expressions::truth ||
       system.final != Expressions::falsity || !system.assertions.empty()) {
     decline("it has conditions on its states");

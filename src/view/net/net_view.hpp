@@ -9,4 +9,8 @@ namespace unplait {
 /// system is not a net.
 [[nodiscard]] Net net_view(const System& system);
 
+/// The same, if the system only fires as a net does. It may have other deadlocks and fair runs, as
+/// when the environment owns a transition.
+[[nodiscard]] Net net_shape(const System& system);
+
 }  // namespace unplait

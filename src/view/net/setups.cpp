@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/reads.hpp"
+#include "model/reads.hpp"
 
 namespace unplait {
 namespace {

@@ -6,7 +6,7 @@
 // SymbolicDifferentialTest.
 #pragma once
 
-#include "analysis/reads.hpp"
+#include "model/reads.hpp"
 #include "solver/dd/relations.hpp"
 #include "view/relation/translator.hpp"
 

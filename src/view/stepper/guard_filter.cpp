@@ -5,7 +5,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "analysis/reads.hpp"
+#include "model/reads.hpp"
 
 namespace unplait::stepping {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "analysis/reads.hpp"
+#include "model/reads.hpp"
 
 namespace unplait::stepping {
 namespace {

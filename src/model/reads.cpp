@@ -1,4 +1,4 @@
-#include "analysis/reads.hpp"
+#include "model/reads.hpp"
 
 #include <algorithm>
 

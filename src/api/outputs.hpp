@@ -1,0 +1,12 @@
+// Keeps a command from destroying what it reads, and from working for a file that it cannot write.
+#pragma once
+
+#include "api/request.hpp"
+#include "base/diagnostics.hpp"
+
+namespace unplait {
+
+/// Throws BadInput. The sources are those read so far, which can have imports among them.
+void vet_outputs(const Request& request, const Sources& sources, Diagnostics& diagnostics);
+
+}  // namespace unplait
