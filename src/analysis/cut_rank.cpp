@@ -10,20 +10,13 @@
 namespace unplait {
 
 std::optional<CutRank> CutRank::of(const System& system) {
-  const auto is_place = [](const Variable& variable) { return variable.role == Role::place; };
-  if (!std::ranges::all_of(system.variables, is_place)) return std::nullopt;
+  if (!has_only_places(system)) return std::nullopt;
   std::set<VariableSet> columns;
   ReadCollector changed{system.expressions};
   for (const Action& action : system.actions) {
-    for (const Participant& participant : action.participants) {
-      for (const Edge& edge : participant.edges) {
-        for (const Update& update : edge.effect) {
-          for (const auto& [target, value] : update) {
-            if (target != value) changed.add(target);
-          }
-        }
-      }
-    }
+    for_each_assignment(action, [&](const Assignment& assignment) {
+      if (assignment.target != assignment.value) changed.add(assignment.target);
+    });
     columns.insert(changed.take());
   }
   const std::size_t places = system.variables.size();

@@ -20,8 +20,7 @@ using Choices = std::vector<std::span<const Edge>>;
 Choices choices_of(const System& system, const Move& move) {
   Choices choices;
   for (const Participant& participant : system.actions[move.action].participants) {
-    const std::span edges{participant.edges};
-    choices.push_back(move.edge ? edges.subspan(*move.edge, 1) : edges);
+    choices.push_back(edges_of(move, participant));
   }
   return choices;
 }

@@ -18,21 +18,17 @@ std::map<VariableSet, double> related_variables(const System& system, double rea
   const Expressions& table = system.expressions;
   ReadCollector reads{table};
   for (const Action& action : system.actions) {
+    for_each_assignment(action, [&](const Assignment& assignment) {
+      if (assignment.target != assignment.value) reads.add(assignment.target);
+    });
     std::vector<ExprId> tests;
-    for (const Participant& participant : action.participants) {
-      for (const Edge& edge : participant.edges) {
-        for (const Update& update : edge.effect) {
-          for (const auto& [target, value] : update) {
-            if (target != value) reads.add(target);
-          }
-        }
-        for (const ExprId test : table.conjuncts(edge.guard)) tests.push_back(test);
-      }
-    }
     const VariableSet written = reads.take();
     for (const VariableId id : written) reads.add(id);
     for (const Participant& participant : action.participants) {
-      for (const Edge& edge : participant.edges) reads.add(edge);
+      for (const Edge& edge : participant.edges) {
+        reads.add(edge);
+        for (const ExprId test : table.conjuncts(edge.guard)) tests.push_back(test);
+      }
     }
     related[reads.take()] += read_weight;
     related[written] += 1;

@@ -2,8 +2,8 @@
 
 namespace unplait {
 
-std::span<const Edge> edges_of(const Move& move, std::size_t party, const System& system) {
-  const std::span edges{system.actions[move.action].participants[party].edges};
+std::span<const Edge> edges_of(const Move& move, const Participant& participant) {
+  const std::span edges{participant.edges};
   return move.edge ? edges.subspan(*move.edge, 1) : edges;
 }
 

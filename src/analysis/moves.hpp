@@ -17,8 +17,7 @@ struct Move {
 };
 
 /// Those that the move offers one participant.
-[[nodiscard]] std::span<const Edge> edges_of(const Move& move, std::size_t party,
-                                             const System& system);
+[[nodiscard]] std::span<const Edge> edges_of(const Move& move, const Participant& participant);
 
 /// In source order.
 [[nodiscard]] Table<MoveId, Move> moves_of(const System& system);

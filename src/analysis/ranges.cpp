@@ -223,4 +223,12 @@ Range Ranges::compute(ExprId id) {
   return range;
 }
 
+std::optional<Value> demanded_value(const System& system, ExprId guard, VariableId variable) {
+  for (const ExprId test : system.expressions.conjuncts(guard)) {
+    const auto bound = as_bound(system, test);
+    if (bound && bound->variable == variable && bound->values.is_point()) return bound->values.min;
+  }
+  return std::nullopt;
+}
+
 }  // namespace unplait

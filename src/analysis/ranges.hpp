@@ -49,6 +49,10 @@ struct Bound {
 
 [[nodiscard]] std::optional<Bound> as_bound(const System& system, ExprId condition);
 
+/// The one value that a conjunct of the guard allows the variable, if there is such a conjunct.
+[[nodiscard]] std::optional<Value> demanded_value(const System& system, ExprId guard,
+                                                  VariableId variable);
+
 class Ranges {
 public:
   /// Each variable starts with the interval of its type.

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "api/graphviz.hpp"
+#include "base/text.hpp"
 #include "lang/net/dot.hpp"
 #include "lang/prefix/writers.hpp"
 #include "report/markup.hpp"
@@ -46,7 +47,7 @@ Drawing net_drawing(const System& system, const Context& context) {
   require_drawable("net", system.variables.size() + system.actions.size());
   Drawing drawing{.svg = laid_out(net_shape(system), context)};
   for (const VariableId id : system.variables.ids()) drawing.places.push_back({id});
-  for (const ActionId id : system.actions.ids()) drawing.transitions.emplace_back(Step{id, {0}});
+  for (const ActionId id : system.actions.ids()) drawing.transitions.push_back({id, {0}});
   return drawing;
 }
 

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "api/promela.hpp"
+#include "base/text.hpp"
 #include "lang/cif/reader.hpp"
 #include "lang/dve/reader.hpp"
 #include "lang/net/expression.hpp"
@@ -16,7 +17,6 @@
 #include "lang/pnml/reader.hpp"
 #include "lang/pnml/writer.hpp"
 #include "lang/spec/reader.hpp"
-#include "report/lines.hpp"
 #include "view/net/net_view.hpp"
 #include "view/net/product.hpp"
 #include "view/net/read_arcs.hpp"
@@ -92,25 +92,15 @@ const std::vector<Language>& languages() {
 }
 
 std::string extension_of(const std::string& path) {
-  std::string extension = std::filesystem::path{path}.extension();
-  for (char& letter : extension)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return extension;
-}
-
-const Language* language_of(const std::string& path) {
-  const std::string extension = extension_of(path);
-  for (const Language& language : languages()) {
-    if (std::ranges::count(language.extensions, extension) > 0) return &language;
-  }
-  return nullptr;
+  return lower_case(std::filesystem::path{path}.extension().string());
 }
 
 const Language& input_language(const Request& request, Diagnostics& diagnostics) {
-  const Language* by_extension = request.format.empty() ? language_of(request.model) : nullptr;
+  const std::string extension = request.format.empty() ? extension_of(request.model) : "";
   std::vector<std::string> names;
   for (const Language& language : languages()) {
-    if (&language == by_extension || language.name == request.format) return language;
+    if (std::ranges::count(language.extensions, extension) > 0 || language.name == request.format)
+      return language;
     names.emplace_back(language.name);
   }
   diagnostics.fail({}, fmt::format("cannot tell the language of '{}'; give --format {}",

@@ -35,9 +35,6 @@ struct Language {
 /// With its dot, in lower case.
 [[nodiscard]] std::string extension_of(const std::string& path);
 
-/// The language that the path's extension stands for, or null.
-[[nodiscard]] const Language* language_of(const std::string& path);
-
 /// The language of the request's model. Fails if there is none.
 [[nodiscard]] const Language& input_language(const Request& request, Diagnostics& diagnostics);
 

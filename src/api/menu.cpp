@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "report/narrator.hpp"
-#include "syntax/xml.hpp"
 
 namespace unplait {
 namespace {

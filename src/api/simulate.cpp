@@ -2,9 +2,9 @@
 
 #include "api/commands.hpp"
 #include "api/menu.hpp"
+#include "base/text.hpp"
 #include "report/chart.hpp"
 #include "report/json.hpp"
-#include "report/lines.hpp"
 #include "simulate/initial_state.hpp"
 
 namespace unplait {
@@ -43,10 +43,8 @@ Lasso as_lasso(Evidence evidence, bool second_response) {
   if (auto* trace = std::get_if<Trace>(&evidence)) return {std::move(*trace)};
   auto* divergence = std::get_if<Divergence>(&evidence);
   if (divergence == nullptr) return std::get<Lasso>(std::move(evidence));
-  Trace run{std::move(divergence->stem.initial), std::move(divergence->stem.steps)};
-  const std::vector<Step>& response = second_response ? divergence->right : divergence->left;
-  run.steps.insert(run.steps.end(), response.begin(), response.end());
-  return {std::move(run)};
+  return {followed_by(std::move(divergence->stem),
+                      second_response ? divergence->right : divergence->left)};
 }
 
 std::variant<Lasso, Flaw> saved_run(const SavedResult& saved, bool second_response,

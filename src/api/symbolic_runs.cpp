@@ -1,13 +1,13 @@
-// `simulate --symbolic` and `simulate --cover`.
+// `simulate --symbolic`: classes of states, protocol by protocol.
 #include <fmt/core.h>
 
 #include <random>
 
 #include "api/commands.hpp"
 #include "check/solving.hpp"
-#include "portfolio/settling.hpp"
-#include "requirements/scenarios.hpp"
+#include "requirements/protocols.hpp"
 #include "syntax/spelling.hpp"
+#include "view/formula/simplify.hpp"
 #include "view/formula/transformers.hpp"
 #include "view/formula/words.hpp"
 
@@ -102,37 +102,6 @@ Report run_symbolic_simulation(const Request& request, Session& session) {
   } catch (const Obstacle& obstacle) {
     report.unfinished = obstacle.what();
   }
-  return report;
-}
-
-Report run_cover(const Request& request, Session& session) {
-  load(request, session);
-  Task& task = session.task;
-  Solving solving{task.system, session.context};
-  const std::vector<requirements::Protocol> protocols = requirements::protocols_of(solving.view());
-  task.properties = {};
-  for (const auto& protocol : protocols)
-    task.properties.add({protocol.name, requirements::never(protocol.applies, solving.view(),
-                                                            task.system.expressions)});
-  Board board{protocols.size()};
-  settle(task, {}, request.options, board, session.context);
-
-  Report report{.system = &task.system, .sources = &session.sources};
-  Coverage& coverage = report.coverage.emplace();
-  std::vector<std::optional<Trace>> approaches;
-  for (const PropertyId id : task.properties.ids()) {
-    const Claim claim = board.answer(id, "no engine was asked").verdict.claim();
-    approaches.emplace_back();
-    if (claim.outcome == Outcome::violated) approaches.back() = std::get<Trace>(claim.evidence);
-    if (claim.outcome != Outcome::violated)
-      (claim.outcome == Outcome::holds ? coverage.unreachable : coverage.open)
-          .push_back(task.properties[id].name);
-    if (claim.outcome == Outcome::unknown) report.unfinished = claim.reason;
-  }
-  // What was found by a time limit is still worth putting together.
-  Context unlimited;
-  Solving finishing{task.system, unlimited};
-  coverage.scenarios = scenarios_from(protocols, std::move(approaches), finishing);
   return report;
 }
 

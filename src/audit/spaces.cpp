@@ -6,6 +6,7 @@
 #include <map>
 
 #include "analysis/valuations.hpp"
+#include "base/text.hpp"
 
 namespace unplait::audit {
 namespace {

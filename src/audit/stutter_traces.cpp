@@ -4,6 +4,8 @@
 #include <map>
 #include <unordered_map>
 
+#include "base/text.hpp"
+
 namespace unplait::audit {
 namespace {
 

@@ -5,6 +5,8 @@
 
 #include <fstream>
 
+#include "base/text.hpp"
+
 namespace unplait {
 
 std::string Context::halt_reason() const {
@@ -76,11 +78,6 @@ Residence residence_of(int process) {
 std::size_t resident_bytes() {
   const auto [own, files] = residence_of(getpid());
   return own + files;
-}
-
-std::string group_digits(std::string digits) {
-  for (std::size_t at = digits.size(); at > 3;) digits.insert(at -= 3, 1, ',');
-  return digits;
 }
 
 }  // namespace unplait

@@ -101,7 +101,4 @@ struct Residence {
 [[nodiscard]] Residence residence_of(int process);
 [[nodiscard]] std::size_t resident_bytes();
 
-/// Decimal digits with a comma before each group of three.
-[[nodiscard]] std::string group_digits(std::string digits);
-
 }  // namespace unplait

@@ -2,7 +2,8 @@
 //
 // Invariant: each pair of a question and an outcome has one kind of evidence, and a verdict exists
 // only if evidence of that kind passed on the system as it was read. Runs are replayed in the
-// reference semantics, which no engine shares. Proofs rest on the formula view and the solver.
+// reference semantics, which no engine's search relies on. Proofs rest on the formula view and the
+// solver.
 //
 // Checked by: CheckerTest.
 #pragma once

@@ -42,11 +42,8 @@ bool is_plain_sum(const Expressions& expressions, ExprId id) {
 
 void require_pump(const System& system, ExprId sum, const Lasso& lasso) {
   if (auto flaw = find_run_flaw(system, lasso, Growth::allowed)) throw Flaw{*flaw};
-  Trace once = lasso.stem;
-  const State before = end_of(system, once);
-  once.rounds.clear();
-  once.steps.insert(once.steps.end(), lasso.loop.begin(), lasso.loop.end());
-  const State after = end_of(system, once);
+  const State before = end_of(system, lasso.stem);
+  const State after = end_of(system, followed_by(lasso.stem, lasso.loop));
   if (!is_plain_sum(system.expressions, sum) ||
       evaluate(system.expressions, sum, after) <= evaluate(system.expressions, sum, before))
     throw Flaw{"the loop does not add to the sum"};

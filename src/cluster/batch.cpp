@@ -35,8 +35,8 @@ void serve(const Ranks& ranks) {
   while (true) {
     const std::string letter = wait_for(Ranks::receive).text;
     if (letter.empty()) return;
-    const JobProcess process{texts_of(letter), ranks.on_this_node()};
-    const JobEnding ending = wait_for([&] { return process.ending(); });
+    const ChildProcess process{command_for(texts_of(letter), ranks.on_this_node())};
+    const ProcessEnding ending = wait_for([&] { return process.ending(); });
     Ranks::send(as_letter({std::to_string(ending.status), ending.output, ending.errors}), 0);
   }
 }
@@ -44,15 +44,15 @@ void serve(const Ranks& ranks) {
 void direct(Ledger& ledger, const Ranks& ranks) {
   const std::vector<std::size_t> queue = ledger.unfinished();
   std::vector<std::size_t> job_of_rank(ranks.size());
-  std::optional<JobProcess> own;
+  std::optional<ChildProcess> own;
   std::size_t given = 0;
   const auto employ = [&](std::size_t rank) {
     if (given == queue.size()) return;
     const Job& job = ledger.job(job_of_rank[rank] = queue[given++]);
-    if (rank == 0) own.emplace(job.words, ranks.on_this_node());
+    if (rank == 0) own.emplace(command_for(job.words, ranks.on_this_node()));
     if (rank != 0) Ranks::send(as_letter(job.words), rank);
   };
-  const auto next_ending = [&]() -> std::optional<std::pair<std::size_t, JobEnding>> {
+  const auto next_ending = [&]() -> std::optional<std::pair<std::size_t, ProcessEnding>> {
     if (auto ending = own ? own->ending() : std::nullopt) {
       own.reset();
       return {{0, std::move(*ending)}};

@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 #include <wordexp.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
+#include <thread>
 
 #include "base/files.hpp"
 #include "base/hash.hpp"
 #include "library/arguments.hpp"
+#include "library/machine.hpp"
 
 namespace unplait::cluster {
 namespace {
@@ -80,6 +83,19 @@ std::vector<Job> read_jobs(FileId file, const Sources& sources, Diagnostics& dia
     Job job = job_of(std::string{text.substr(start, end - start)}, span, diagnostics);
     if (names.insert(job.name).second) jobs.push_back(std::move(job));
   }
+}
+
+std::vector<std::string> command_for(std::vector<std::string> words, std::size_t shares) {
+  const auto add = [&](std::string_view flag, std::size_t value) {
+    if (std::ranges::none_of(words, [&](const auto& word) { return word.starts_with(flag); }))
+      words.insert(words.begin() + 1, fmt::format("{}={}", flag, value));
+  };
+  add("--memory-limit", default_memory_limit() / shares);
+  add("--threads",
+      std::clamp<std::size_t>(std::thread::hardware_concurrency() / shares, 1, default_threads()));
+  words.insert(words.begin(),
+               std::filesystem::read_symlink("/proc/self/exe").replace_filename("unplait"));
+  return words;
 }
 
 }  // namespace unplait::cluster

@@ -20,4 +20,10 @@ struct Job {
 [[nodiscard]] std::vector<Job> read_jobs(FileId file, const Sources& sources,
                                          Diagnostics& diagnostics);
 
+/// The job in the program `unplait` that lies beside this one, where a crash or a limit costs the
+/// batch no more than the job. Unless the words set limits, it gets one of this many shares of the
+/// node.
+[[nodiscard]] std::vector<std::string> command_for(std::vector<std::string> words,
+                                                   std::size_t shares);
+
 }  // namespace unplait::cluster

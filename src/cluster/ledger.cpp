@@ -80,7 +80,7 @@ std::vector<std::size_t> Ledger::unfinished() const {
   return indices;
 }
 
-void Ledger::record(std::size_t index, const JobEnding& ending) {
+void Ledger::record(std::size_t index, const ProcessEnding& ending) {
   Entry& entry = entries_[index];
   const auto fail = [&](ExitStatus status, std::string cause) {
     entry.status = status;

@@ -6,8 +6,8 @@
 
 #include <filesystem>
 
+#include "base/child_process.hpp"
 #include "cli/exit_status.hpp"
-#include "cluster/job_process.hpp"
 #include "cluster/jobs.hpp"
 
 namespace unplait::cluster {
@@ -19,7 +19,7 @@ public:
 
   [[nodiscard]] const Job& job(std::size_t index) const { return entries_[index].job; }
   [[nodiscard]] std::vector<std::size_t> unfinished() const;
-  void record(std::size_t index, const JobEnding& ending);
+  void record(std::size_t index, const ProcessEnding& ending);
 
   /// That of the worst job.
   [[nodiscard]] ExitStatus status() const;

@@ -3,6 +3,7 @@
 #include "check/checker.hpp"
 #include "cluster/fingerprint.hpp"
 #include "cluster/partitioned_search.hpp"
+#include "view/stepper/extents.hpp"
 
 namespace unplait::cluster {
 

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "view/stepper/extents.hpp"
+
 namespace unplait::cluster {
 namespace {
 

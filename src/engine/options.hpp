@@ -1,4 +1,5 @@
-// The choices that a user can make about how engines work. None of them changes a verdict.
+// How engines work. Flags set some of these, and tests set the rest to reach rare paths on small
+// models. None of them changes a verdict.
 #pragma once
 
 #include <cstdint>

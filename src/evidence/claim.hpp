@@ -19,11 +19,14 @@ struct Trace {
   std::vector<std::uint32_t> rounds;
 };
 
+/// The longer run has no rounds.
+[[nodiscard]] Trace followed_by(Trace trace, const std::vector<Step>& more);
+
 /// An infinite run: the stem, then the loop for ever. No step is a run-time error.
 struct Lasso {
   Trace stem;
-  /// Returns to the stem's last state. If it is empty, that state has no step and repeats. Where it
-  /// shows that a sum has no bound, it returns with more tokens.
+  /// Returns to the stem's last state. If it is empty, that state has no step and repeats. In a net
+  /// it may return with more tokens.
   std::vector<Step> loop;
 };
 
@@ -35,7 +38,7 @@ struct Divergence {
   std::vector<std::pair<ActionId, ActionId>> conflicts;  ///< If they were asked for.
 };
 
-/// Runs in which, taken together, every action occurs.
+/// Runs in which, taken together, every action occurs or every place changes.
 struct Cover {
   std::vector<Trace> traces;
 };

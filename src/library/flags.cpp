@@ -6,7 +6,7 @@
 #include <map>
 
 #include "api/languages.hpp"
-#include "report/lines.hpp"
+#include "base/text.hpp"
 
 namespace unplait {
 namespace {
@@ -28,7 +28,7 @@ std::optional<Number> positive(std::string_view text) {
 
 std::optional<std::size_t> size_in_bytes(std::string_view text) {
   const auto number = take_number<double>(text);
-  const std::string unit = CLI::detail::to_lower(std::string{text});
+  const std::string unit = lower_case(text);
   double scale = 1;
   for (const std::string prefix : {"", "k", "m", "g", "t"}) {
     if (number && (unit == prefix || unit == prefix + "b" || unit == prefix + "ib")) {

@@ -15,7 +15,7 @@ api::Figures public_figures(const Figures& figures) {
 
 /// The trace, and then the further steps.
 api::Trace public_trace(const System& system, Trace trace, const std::vector<Step>& further = {}) {
-  trace.steps.insert(trace.steps.end(), further.begin(), further.end());
+  trace = followed_by(std::move(trace), further);
   const auto values = [&](const State& now, const State* before) {
     api::Values shown;
     for (const VariableId id : now.ids()) {

@@ -5,6 +5,7 @@
 #include <bit>
 #include <map>
 
+#include "base/sorted.hpp"
 #include "ltl/cube.hpp"
 
 namespace unplait::ltl {
@@ -130,8 +131,7 @@ Automaton reduced_by_bisimulation(const Automaton& automaton, Effort& effort) {
         signature.push_back(
             {edge.positive, edge.negative, edge.marks, coarser[edge.target].index()});
       }
-      std::ranges::sort(signature);
-      signature.erase(std::unique(signature.begin(), signature.end()), signature.end());
+      sort_and_unique(signature);
       first_equal[state] = classes.try_emplace(std::move(signature), state).first->second;
     }
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/sorted.hpp"
+
 namespace unplait::ltl {
 namespace {
 
@@ -83,8 +85,7 @@ TermId Terms::junction(Kind kind, const std::vector<TermId>& operands) {
     }
     (merged ? pending : kept).push_back(merged.value_or(id));
   }
-  std::ranges::sort(kept);
-  kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
+  sort_and_unique(kept);
   return kept.size() == 1 ? kept[0] : intern({.kind = kind, .operands = std::move(kept)});
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/sorted.hpp"
+
 namespace unplait {
 
 void ReadCollector::add(ExprId id) {
@@ -27,8 +29,7 @@ void ReadCollector::add(const Edge& edge) {
 
 VariableSet ReadCollector::take() {
   ++round_;
-  std::ranges::sort(found_);
-  found_.erase(std::unique(found_.begin(), found_.end()), found_.end());
+  sort_and_unique(found_);
   return std::exchange(found_, {});
 }
 

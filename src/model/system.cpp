@@ -42,6 +42,16 @@ std::string applied(std::string name, std::string_view argument) {
   return name.append(has_arguments ? ", " : "(").append(argument).append(")");
 }
 
+std::optional<AgentId> agent_inside_itself(const Table<AgentId, Agent>& agents) {
+  Table<AgentId, std::optional<AgentId>> reached_from(agents.size());
+  for (const AgentId start : agents.ids()) {
+    std::optional<AgentId> at = start;
+    for (; at && !reached_from[*at]; at = agents[*at].parent) reached_from[*at] = start;
+    if (at && reached_from[*at] == start) return at;
+  }
+  return std::nullopt;
+}
+
 bool has_only_places(const System& system) {
   return std::ranges::all_of(system.variables,
                              [](const Variable& variable) { return variable.role == Role::place; });

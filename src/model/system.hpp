@@ -93,6 +93,17 @@ struct Action {
   std::vector<VariableId> parameters;  ///< Those with infinitely many values.
 };
 
+template <class Visit>
+void for_each_assignment(const Action& action, Visit visit) {
+  for (const Participant& participant : action.participants) {
+    for (const Edge& edge : participant.edges) {
+      for (const Update& update : edge.effect) {
+        for (const Assignment& assignment : update) visit(assignment);
+      }
+    }
+  }
+}
+
 /// A condition that the model itself claims of every reachable state.
 struct Assertion {
   ExprId condition;
@@ -134,6 +145,9 @@ struct System {
 
 /// Says so if the system has a horizon. Only explicit search watches for one.
 [[nodiscard]] std::optional<std::string> why_search_needed(const System& system);
+
+/// An agent that is its own ancestor, if there is one.
+[[nodiscard]] std::optional<AgentId> agent_inside_itself(const Table<AgentId, Agent>& agents);
 
 /// Whether every variable is a place.
 [[nodiscard]] bool has_only_places(const System& system);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/context.hpp"
+#include "base/text.hpp"
 
 namespace unplait {
 

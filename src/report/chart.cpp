@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/diagnostics.hpp"
+#include "report/markup.hpp"
 #include "report/storyteller.hpp"
 
 namespace unplait {
@@ -12,16 +14,7 @@ namespace {
 constexpr std::size_t column_width = 220;
 constexpr std::size_t row_height = 26;
 
-/// Bytes beyond ASCII need not be UTF-8, and would spoil the whole file.
-std::string as_svg_text(std::string_view text) {
-  std::string safe;
-  for (const char byte : text) {
-    const bool is_markup = byte == '<' || byte == '>' || byte == '&';
-    safe += is_markup ? fmt::format("&#{};", int{byte})
-                      : std::string{' ' <= byte && byte <= '~' ? byte : '?'};
-  }
-  return safe;
-}
+std::string as_svg_text(std::string_view text) { return as_markup(printable(text)); }
 
 class Chart {
 public:

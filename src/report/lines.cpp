@@ -4,6 +4,7 @@
 
 #include "base/context.hpp"
 #include "base/diagnostics.hpp"
+#include "base/text.hpp"
 
 namespace unplait {
 
@@ -26,15 +27,6 @@ void Lines::add_list(std::string_view heading, const std::vector<std::string>& i
     line += item;
   }
   add(line);
-}
-
-std::string join(const std::vector<std::string>& items, std::string_view between) {
-  std::string joined;
-  for (const std::string& item : items) {
-    if (&item != &items.front()) joined += between;
-    joined += item;
-  }
-  return joined;
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

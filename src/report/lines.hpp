@@ -19,8 +19,6 @@ private:
   std::string text_;
 };
 
-[[nodiscard]] std::string join(const std::vector<std::string>& items, std::string_view between);
-
 /// Such as "1 step" or "1,200 steps".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 

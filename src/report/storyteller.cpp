@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "report/lines.hpp"
+#include "base/text.hpp"
 
 namespace unplait {
 namespace {

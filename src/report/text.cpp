@@ -19,9 +19,7 @@ void add_evidence(const Result& result, const System& system, const Sources& sou
                   Lines& lines) {
   Narrator narrator{system, sources};
   if (std::holds_alternative<Causal>(result.question)) narrator.always_draw_lanes();
-  const bool net = std::ranges::all_of(
-      system.variables, [](const Variable& variable) { return variable.role == Role::place; });
-  const std::string_view noun = net ? "transition" : "action";
+  const std::string_view noun = has_only_places(system) ? "transition" : "action";
   const Overloaded tell{
       [](std::monostate) {},
       [&](const Trace& trace) {
@@ -33,9 +31,7 @@ void add_evidence(const Result& result, const System& system, const Sources& sou
         if (fairness_in(result.question) != nullptr) {
           narrator.tell(lasso, lines);
         } else if (std::holds_alternative<UpperBound>(result.question)) {
-          Trace once = lasso.stem;
-          once.steps.insert(once.steps.end(), lasso.loop.begin(), lasso.loop.end());
-          narrator.tell(once, lines);
+          narrator.tell(followed_by(lasso.stem, lasso.loop), lines);
           lines.add(fmt::format(
               "  From step {} on, the run can repeat for ever, and adds tokens each time.",
               lasso.stem.steps.size() + 1));

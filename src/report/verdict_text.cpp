@@ -6,6 +6,7 @@
 
 #include "base/context.hpp"
 #include "base/overloaded.hpp"
+#include "base/text.hpp"
 #include "check/causal.hpp"
 #include "check/causal_order.hpp"
 

@@ -16,11 +16,7 @@ const std::string& family_of(const Agent& agent) {
 std::optional<Value> source_of(const Edge& edge, VariableId location, const System& system) {
   if (edge.clause && system.requirements.clauses[*edge.clause].source)
     return system.requirements.clauses[*edge.clause].source;
-  for (const ExprId test : system.expressions.conjuncts(edge.guard)) {
-    const auto bound = as_bound(system, test);
-    if (bound && bound->variable == location && bound->values.is_point()) return bound->values.min;
-  }
-  return std::nullopt;
+  return demanded_value(system, edge.guard, location);
 }
 
 class SituationReader {
@@ -79,7 +75,7 @@ private:
     const Move& move = view_.moves()[id];
     const Term whole = is_open(id, view_);
     std::vector<Instance> instances;
-    for (const Edge& edge : edges_of(move, party, system_)) {
+    for (const Edge& edge : edges_of(move, system_.actions[move.action].participants[party])) {
       instances.push_back({protocol_of(move.action, system_), id, &edge,
                            edge.clause ? &system_.requirements.clauses[*edge.clause] : nullptr,
                            move.edge ? whole : whole && view_.not_false(edge.guard)});

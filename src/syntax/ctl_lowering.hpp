@@ -1,6 +1,6 @@
 // Turns a tree that was parsed with path quantifiers into a formula of CTL.
 //
-// Checked by: CtlTest.
+// Checked by: ContestTest.
 #pragma once
 
 #include <functional>

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "model/reads.hpp"
+
 namespace unplait {
 namespace {
 
@@ -18,11 +20,6 @@ bool fits_pattern(std::string_view name, std::string_view pattern, std::string_v
     }
   }
   return name.empty() || followers.find(name[0]) != std::string_view::npos;
-}
-
-IdRange<VariableId> variables_at(const Expr& node) {
-  const std::size_t first = node.variable().index();
-  return {first, first + (node.op == Op::variable ? 1 : node.length)};
 }
 
 }  // namespace
@@ -65,19 +62,12 @@ Table<VariableId, std::optional<AgentId>> sole_owners(const System& system) {
   for (const Variable& variable : system.variables) {
     owners.add(variable.role == Role::input ? std::nullopt : variable.owner);
   }
-  const auto note = [&](const Action& action, const Update& update) {
-    for (const Assignment& assignment : update) {
-      for (const VariableId id : variables_at(system.expressions[assignment.target])) {
+  for (const Action& action : system.actions) {
+    for_each_assignment(action, [&](const Assignment& assignment) {
+      for (const VariableId id : run_of(system.expressions[assignment.target])) {
         if (std::ranges::count(action.agents, owners[id]) == 0) owners[id].reset();
       }
-    }
-  };
-  for (const Action& action : system.actions) {
-    for (const Participant& participant : action.participants) {
-      for (const Edge& edge : participant.edges) {
-        for (const Update& update : edge.effect) note(action, update);
-      }
-    }
+    });
   }
   return owners;
 }
@@ -91,7 +81,7 @@ std::vector<VariableId> variables_in(const Expressions& expressions, ExprId id) 
     if (!seen.insert(part).second) continue;
     const Expr& node = expressions[part];
     if (node.op == Op::variable || node.op == Op::element) {
-      for (const VariableId variable : variables_at(node)) found.push_back(variable);
+      for (const VariableId variable : run_of(node)) found.push_back(variable);
     }
     for (const ExprId operand : expressions.operands(part)) open.push_back(operand);
   }

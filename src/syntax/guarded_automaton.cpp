@@ -9,7 +9,6 @@ namespace unplait {
 namespace {
 
 /// A disjunction of edges, of which only the letters count.
-using Cubes = std::vector<Automaton::Edge>;
 
 class GuardSplitter {
 public:
@@ -62,23 +61,23 @@ private:
     return Cubes{{.positive = positive ? bit : 0, .negative = positive ? 0 : bit}};
   }
 
-  static Cubes product(const Cubes& left, const Cubes& right) {
-    Cubes result;
-    for (const Automaton::Edge& one : left) {
-      for (const Automaton::Edge& other : right) {
-        const Automaton::Edge both{one.positive | other.positive, one.negative | other.negative};
-        if ((both.positive & both.negative) == 0) result.push_back(both);
-      }
-    }
-    return result;
-  }
-
   const Expressions& expressions_;
   int levels_;
   std::vector<ExprId> atoms_;
 };
 
 }  // namespace
+
+Cubes product(const Cubes& left, const Cubes& right) {
+  Cubes result;
+  for (const Automaton::Edge& one : left) {
+    for (const Automaton::Edge& other : right) {
+      const Automaton::Edge both{one.positive | other.positive, one.negative | other.negative};
+      if ((both.positive & both.negative) == 0) result.push_back(both);
+    }
+  }
+  return result;
+}
 
 void add_guarded_edges(Automaton& automaton, std::span<const GuardedEdge> edges,
                        const Expressions& expressions) {

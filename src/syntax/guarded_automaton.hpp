@@ -7,6 +7,11 @@
 
 namespace unplait {
 
+/// A union of conjunctions. Of each edge, only the atoms count.
+using Cubes = std::vector<Automaton::Edge>;
+
+[[nodiscard]] Cubes product(const Cubes& left, const Cubes& right);
+
 struct GuardedEdge {
   AutomatonStateId source;
   AutomatonStateId target;

@@ -6,6 +6,8 @@
 #include <charconv>
 #include <pugixml.hpp>
 
+#include "base/text.hpp"
+
 namespace unplait {
 namespace {
 
@@ -193,12 +195,6 @@ std::string xml_escaped(std::string_view text) {
     }
   }
   return escaped;
-}
-
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
 }  // namespace unplait

@@ -82,6 +82,4 @@ private:
 /// Safe as character data and between double quotes.
 [[nodiscard]] std::string xml_escaped(std::string_view text);
 
-[[nodiscard]] std::string_view trimmed(std::string_view text);
-
 }  // namespace unplait

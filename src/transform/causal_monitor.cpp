@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/sorted.hpp"
 #include "model/causal_start.hpp"
 #include "transform/rank_table.hpp"
 
@@ -80,8 +81,7 @@ private:
   void evaluate_at(ActionId id) {
     action_ = id;
     movers_ = system_.actions[id].agents;
-    std::ranges::sort(movers_);
-    movers_.erase(std::ranges::unique(movers_).begin(), movers_.end());
+    sort_and_unique(movers_);
     update_.clear();
     afterwards_.clear();
     for (const EventFormulaId part : property_.parts.ids()) truths_[part] = truth_of(part);

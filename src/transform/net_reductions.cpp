@@ -32,7 +32,6 @@ void apply_rule(NetRule rule, Preserved preserved, reducing::NetEditor& editor) 
 ReducedNet reduce(const TokenNet& net, const Table<PlaceId, char>& observed, Preserved preserved,
                   const Reductions& reductions, Context& context) {
   reducing::NetEditor editor{net, observed};
-  for (const TransitionId id : reductions.dead) editor.remove(id);
   editor.settle();
   bool changed = true;
   for (int pass = 0; pass < most_passes && std::exchange(changed, false); ++pass) {

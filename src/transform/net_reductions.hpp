@@ -43,7 +43,6 @@ struct Reductions {
                              NetRule::post_agglomeration,
                              NetRule::pre_agglomeration,
                              NetRule::free_agglomeration};
-  std::vector<TransitionId> dead;  ///< Known from elsewhere never to occur.
 };
 
 /// The places keep their ids. One that was removed has no arcs.

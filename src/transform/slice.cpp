@@ -9,15 +9,9 @@ namespace {
 
 template <class Visit>
 void for_each_written(const System& system, const Action& action, Visit visit) {
-  for (const Participant& participant : action.participants) {
-    for (const Edge& edge : participant.edges) {
-      for (const Update& update : edge.effect) {
-        for (const Assignment& assignment : update) {
-          for (const VariableId id : run_of(system.expressions[assignment.target])) visit(id);
-        }
-      }
-    }
-  }
+  for_each_assignment(action, [&](const Assignment& assignment) {
+    for (const VariableId id : run_of(system.expressions[assignment.target])) visit(id);
+  });
 }
 
 /// Takes variables for constants until an action that may occur writes them.

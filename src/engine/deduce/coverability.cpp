@@ -2,6 +2,7 @@
 
 #include <queue>
 
+#include "base/sorted.hpp"
 #include "engine/deduce/demands.hpp"
 #include "engine/deduce/facts.hpp"
 #include "view/formula/state_equation.hpp"
@@ -117,8 +118,7 @@ private:
     std::vector<const CounterRule*> rules;
     for (const auto& entry : after)
       rules.insert(rules.end(), producers_[entry.first].begin(), producers_[entry.first].end());
-    std::ranges::sort(rules);
-    rules.erase(std::unique(rules.begin(), rules.end()), rules.end());
+    sort_and_unique(rules);
     for (const CounterRule* rule : rules) {
       for (Demand& before : demands_before(*rule, after)) {
         if (!is_below(after, before))

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "analysis/flows.hpp"
+#include "base/sorted.hpp"
 #include "engine/deduce/intervals.hpp"
 #include "view/formula/state_equation.hpp"
 #include "view/formula/words.hpp"
@@ -129,16 +131,14 @@ std::vector<Facts::FactId> Facts::near(const VariableSet& variables, std::option
       found.push_back(id);
     }
   }
-  std::ranges::sort(found);
-  found.erase(std::unique(found.begin(), found.end()), found.end());
+  sort_and_unique(found);
   return found;
 }
 
 std::vector<Facts::FactId> Facts::near(MoveId move, VariableSet variables) {
   const VariableSet& reads = view_.transition(move).reads;
   variables.insert(variables.end(), reads.begin(), reads.end());
-  std::ranges::sort(variables);
-  variables.erase(std::unique(variables.begin(), variables.end()), variables.end());
+  sort_and_unique(variables);
   return near(variables, std::optional{move});
 }
 

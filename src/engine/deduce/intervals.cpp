@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "base/text.hpp"
+
 namespace unplait::deduce {
 namespace {
 

@@ -1,14 +1,10 @@
 #include "engine/explicit/dependencies.hpp"
 
 #include "analysis/trend.hpp"
+#include "base/sorted.hpp"
 
 namespace unplait::search {
 namespace {
-
-void sort_and_unique(Moves& moves) {
-  std::ranges::sort(moves);
-  moves.erase(std::unique(moves.begin(), moves.end()), moves.end());
-}
 
 bool exclude_each_other(const Footprint& one, const Footprint& other) {
   return std::ranges::any_of(one.bounds, [&](const Bound& bound) {

@@ -21,7 +21,6 @@ public:
 
   Dependencies(const System& system, const Footprints& footprints);
 
-  [[nodiscard]] std::size_t moves() const { return footprints_.size(); }
   [[nodiscard]] const std::vector<Test>& tests(MoveId move) const { return tests_[move]; }
   [[nodiscard]] const Moves& fallible() const { return fallible_; }
 

@@ -19,14 +19,6 @@ std::uint32_t excess(Value left, Value right, std::uint32_t margin) {
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(gap, far / 8)) + margin;
 }
 
-std::optional<Value> source_in(const Edge& edge, VariableId location, const System& system) {
-  for (const ExprId test : system.expressions.conjuncts(edge.guard)) {
-    const auto bound = as_bound(system, test);
-    if (bound && bound->variable == location && bound->values.is_point()) return bound->values.min;
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 const Distances::Sources& Distances::sources_of(VariableId location) {
@@ -37,7 +29,7 @@ const Distances::Sources& Distances::sources_of(VariableId location) {
       for (const auto& [target, value] : update) {
         if (table[target].op == Op::variable && table[target].variable() == location &&
             table[value].op == Op::constant)
-          sources.emplace(table[value].value, source_in(edge, location, system_));
+          sources.emplace(table[value].value, demanded_value(system_, edge.guard, location));
       }
     }
   };

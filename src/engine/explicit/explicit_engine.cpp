@@ -6,6 +6,7 @@
 #include "engine/explicit/random_walk.hpp"
 #include "ltl/bad_runs.hpp"
 #include "ltl/stutter.hpp"
+#include "view/stepper/extents.hpp"
 
 namespace unplait {
 namespace {

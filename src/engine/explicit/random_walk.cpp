@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "analysis/valuations.hpp"
+#include "base/text.hpp"
 
 namespace unplait::search {
 namespace {

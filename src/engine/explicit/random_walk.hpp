@@ -6,6 +6,7 @@
 #include "engine/explicit/goals.hpp"
 #include "engine/explicit/search.hpp"
 #include "engine/explicit/state_space.hpp"
+#include "view/stepper/extents.hpp"
 
 namespace unplait::search {
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "engine/explicit/cycle_search.hpp"
+#include "view/stepper/extents.hpp"
 
 namespace unplait::search {
 

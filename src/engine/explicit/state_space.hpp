@@ -9,6 +9,7 @@
 
 #include "engine/explicit/state_tree.hpp"
 #include "engine/options.hpp"
+#include "view/stepper/extents.hpp"
 #include "view/stepper/stepper.hpp"
 
 namespace unplait::search {

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/sorted.hpp"
+#include "base/text.hpp"
+
 namespace unplait::structure {
 namespace {
 
@@ -46,8 +49,7 @@ ConditionId Conditions::join(bool all, const std::vector<ConditionId>& parts) {
     if (part.kind == whole.kind)
       whole.parts.insert(whole.parts.end(), part.parts.begin(), part.parts.end());
   }
-  std::ranges::sort(whole.parts);
-  whole.parts.erase(std::ranges::unique(whole.parts).begin(), whole.parts.end());
+  sort_and_unique(whole.parts);
   return whole.parts.size() == 1 ? whole.parts[0] : intern(whole);
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "analysis/token_net.hpp"
+#include "base/text.hpp"
 
 namespace unplait::structure {
 
@@ -41,7 +42,6 @@ public:
   Conditions(const Expressions& expressions, std::size_t places);
 
   [[nodiscard]] const Condition& operator[](ConditionId id) const { return conditions_[id]; }
-  [[nodiscard]] std::size_t size() const { return conditions_.size(); }
   [[nodiscard]] const Table<SumId, Weights>& sums() const { return sums_; }
 
   /// Where the expression has this truth. These two throw an Obstacle if it is not linear.

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "base/text.hpp"
 #include "engine/structure/markings.hpp"
 #include "model/ctl_builder.hpp"
 

@@ -2,6 +2,7 @@
 
 #include "analysis/valuations.hpp"
 #include "engine/symbolic/step_limit.hpp"
+#include "view/stepper/extents.hpp"
 #include "view/stepper/survey.hpp"
 
 namespace unplait::symbolic {

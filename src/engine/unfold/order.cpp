@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/sorted.hpp"
+
 namespace unplait::unfolding {
 namespace {
 
@@ -21,8 +23,7 @@ Order::Order(AdequateOrder kind, const Histories& histories, const Net& net,
     units.reserve(transition.inputs.size() + transition.outputs.size());
     for (const Arc& arc : transition.inputs) units.push_back(net.places[arc.place].unit.value());
     for (const Arc& arc : transition.outputs) units.push_back(net.places[arc.place].unit.value());
-    std::ranges::sort(units);
-    units.erase(std::ranges::unique(units).begin(), units.end());
+    sort_and_unique(units);
     units_.add(std::move(units));
   }
 }

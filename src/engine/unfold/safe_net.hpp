@@ -21,7 +21,6 @@ struct SafeTransition {
   std::span<const PlaceId> postset;
 
   [[nodiscard]] std::span<const PlaceId> preset() const { return inputs.first(consumed); }
-  [[nodiscard]] std::span<const PlaceId> context() const { return inputs.subspan(consumed); }
 };
 
 struct SafePlace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/sorted.hpp"
 #include "engine/unfold/shadows.hpp"
 #include "ltl/divergence.hpp"
 #include "view/net/read_arcs.hpp"
@@ -64,8 +65,7 @@ private:
     representatives_ = shadows;
     for (const VariableId id : shadows.ids()) {
       std::vector<Value>& distinct = representatives_[id];
-      std::ranges::sort(distinct);
-      distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
+      sort_and_unique(distinct);
       if (distinct.size() < 2) continue;
       const AgentId unit = result_.net.units.add({.name = "shadow"});
       for (std::size_t at = 0; at < shadows[id].size(); ++at) {

@@ -8,17 +8,6 @@ namespace {
 /// Of the cubes that are formed for all labels together.
 constexpr std::size_t max_work = 5'000'000;
 
-Label both(const Label& left, const Label& right) {
-  Label result;
-  for (const Automaton::Edge& one : left) {
-    for (const Automaton::Edge& other : right) {
-      const Automaton::Edge cube{one.positive | other.positive, one.negative | other.negative};
-      if ((cube.positive & cube.negative) == 0) result.push_back(cube);
-    }
-  }
-  return result;
-}
-
 }  // namespace
 
 void Labels::read_alias() {
@@ -62,7 +51,7 @@ const Label& Labels::cubes(SyntaxId id, bool positive, std::size_t depth) {
     for (const SyntaxId child : tree_.children(id)) {
       const Label& part = cubes(child, positive, depth + 1);
       spend(part.size() * (conjunction ? result.size() : 1));
-      if (conjunction) result = both(result, part);
+      if (conjunction) result = product(result, part);
       if (!conjunction) result.insert(result.end(), part.begin(), part.end());
     }
   } else {

@@ -5,11 +5,11 @@
 
 #include "model/temporal.hpp"
 #include "syntax/expression_parser.hpp"
+#include "syntax/guarded_automaton.hpp"
 
 namespace unplait::hoa {
 
-/// Of each edge, only the atoms count.
-using Label = std::vector<Automaton::Edge>;
+using Label = Cubes;
 
 class Labels {
 public:

@@ -1,17 +1,10 @@
 #include "lang/plait/conditions.hpp"
 
-#include <fmt/core.h>
-
-#include "lang/plait/causal.hpp"
 #include "lang/plait/grammar.hpp"
-#include "syntax/formula_lowering.hpp"
-#include "syntax/guarded_automaton.hpp"
 #include "syntax/spelling.hpp"
 
 namespace unplait::plait {
 namespace {
-
-constexpr std::size_t property_cost = 200;
 
 /// That the agent of the frame is in one of the states.
 ExprId is_among(const std::vector<SyntaxId>& states, Lowering& lowering) {
@@ -31,74 +24,6 @@ ExprId is_among(const std::vector<SyntaxId>& states, Lowering& lowering) {
   for (const Value value : values)
     tests.push_back(expressions.equal(here, expressions.constant(value)));
   return expressions.any(tests);
-}
-
-/// For each state and each label, the acceptance sets that name it.
-std::map<std::string, Marks> marks_by_name(const Body& body, Lowering& lowering) {
-  std::map<std::string, Marks> marks;
-  for (const EdgeSyntax& edge : body.edges) {
-    if (edge.label) marks[edge.label->name] = 0;
-  }
-  for (const SyntaxId state : body.states) marks[name_of(lowering.tree()[state])] = 0;
-  for (std::size_t set = 0; set < body.acceptance.size(); ++set) {
-    for (const SyntaxId id : body.acceptance[set]) {
-      const SyntaxNode& node = lowering.tree()[id];
-      if (set == Automaton::max_acceptance_sets) {
-        lowering.fail(node.span, fmt::format("there are more than {} acceptance sets", set));
-      }
-      if (const auto found = marks.find(name_of(node)); found != marks.end()) {
-        found->second |= Marks{1} << set;
-      } else {
-        lowering.error(node.span, unknown_name("state or label", name_of(node), names_in(marks)));
-      }
-    }
-  }
-  return marks;
-}
-
-Automaton automaton_of(const PropertySyntax& syntax, Lowering& lowering) {
-  const Body& body = syntax.automaton;
-  if (body.states.empty()) lowering.fail(syntax.head.span, "an automaton needs states");
-  const SortId states = lowering.enumeration(body.states);
-  const auto state = [&](SyntaxId name) {
-    return AutomatonStateId{static_cast<std::size_t>(lowering.state(name, states))};
-  };
-  std::map<std::string, Marks> marks = marks_by_name(body, lowering);
-  std::vector<GuardedEdge> edges;
-  for (const EdgeSyntax& edge : body.edges) {
-    if (edge.sources.empty() || !edge.clauses.effect.empty() || edge.clauses.trigger ||
-        edge.clauses.postcondition || edge.control != Control::unspecified ||
-        (edge.label && !edge.label->parameters.empty())) {
-      lowering.error(edge.clauses.span, "an automaton's edge is: [label:] from -> to [when ...]");
-    }
-    const auto& guard = edge.clauses.guard;
-    for (const SyntaxId source : edge.sources) {
-      lowering.spend(10, edge.clauses.span);
-      edges.push_back(
-          {state(source), state(edge.target),
-           guard ? lowering.condition(*guard) : Expressions::truth,
-           marks[name_of(lowering.tree()[source])] | (edge.label ? marks[edge.label->name] : 0)});
-    }
-  }
-  Automaton automaton{.acceptance_sets = static_cast<std::uint32_t>(body.acceptance.size())};
-  automaton.edges.resize(body.states.size());
-  for (const SyntaxId name : body.initial) automaton.initial.push_back(state(name));
-  if (body.initial.empty()) automaton.initial.emplace_back(0);
-  add_guarded_edges(automaton, edges, lowering.expressions);
-  return automaton;
-}
-
-/// A search may choose values for the leading quantifiers of that kind, so their types may be
-/// infinite.
-ExprId sought(SyntaxId id, std::string_view quantifier, Lowering& lowering) {
-  if (!is_form(lowering.tree()[id], quantifier)) return lowering.condition(id);
-  const auto parts = lowering.tree().children(id);
-  std::vector<ExprId> instances;
-  lowering.for_each_open(parts.first(1), [&](const std::vector<Term>&) {
-    instances.push_back(sought(parts[1], quantifier, lowering));
-  });
-  return quantifier == "forall" ? lowering.expressions.all(instances)
-                                : lowering.expressions.any(instances);
 }
 
 void add_restriction(const RestrictionSyntax& syntax, std::optional<AgentId> agent,
@@ -130,41 +55,7 @@ void add_choice(const ChoiceSyntax& syntax, const AgentSyntax* agent, Lowering& 
   lowering.system.requirements.choices.push_back(std::move(choice));
 }
 
-Question question_of(const PropertySyntax& syntax, Lowering& lowering) try {
-  switch (syntax.kind) {
-    case PropertySyntax::Kind::safety: return Invariant{sought(syntax.formula, "forall", lowering)};
-    case PropertySyntax::Kind::reachable:
-      return Reachable{sought(syntax.formula, "exists", lowering)};
-    case PropertySyntax::Kind::ltl:
-      return Ltl{lower_formula(syntax.formula, lowering), syntax.fairness};
-    case PropertySyntax::Kind::never: return Ltl{automaton_of(syntax, lowering), syntax.fairness};
-    case PropertySyntax::Kind::causal: return causal_of(syntax.formula, syntax.fairness, lowering);
-    default: return syntax.check;
-  }
-} catch (const Obstacle& obstacle) {
-  lowering.fail(syntax.head.span, obstacle.what());
-}
-
 }  // namespace
-
-Formula lower_formula(SyntaxId id, Lowering& lowering) {
-  const SyntaxTree& tree = lowering.tree();
-  const auto quantified = [&](SyntaxId form, FormulaLowering& formula) -> std::optional<FormulaId> {
-    const bool universal = is_form(tree[form], "forall");
-    if (!universal && !is_form(tree[form], "exists")) return std::nullopt;
-    std::vector<FormulaId> instances;
-    lowering.for_each(tree.children(form).first(1), [&](const std::vector<Term>&) {
-      lowering.spend(property_cost, tree[form].span);
-      instances.push_back(formula.part(tree.children(form)[1]));
-    });
-    return formula.builder().apply(
-        universal ? Formula::Kind::conjunction : Formula::Kind::disjunction, std::move(instances));
-  };
-  const auto atom = [&](SyntaxId part) { return lowering.condition(part); };
-  return FormulaLowering{
-      tree, {grammar(), atom, quantified}, lowering.expressions, lowering.diagnostics()}
-      .lower(id);
-}
 
 void add_conditions(Lowering& lowering) {
   using enum ConditionSyntax::Kind;
@@ -209,23 +100,6 @@ void add_conditions(Lowering& lowering) {
   system.constraint = system.expressions.all(conditions[constraint]);
   system.final = system.expressions.any(conditions[final]);
   if (!conditions[marked].empty()) system.marked = system.expressions.all(conditions[marked]);
-}
-
-Table<PropertyId, Property> lower_properties(Lowering& lowering) {
-  Table<PropertyId, Property> properties;
-  std::set<std::string> taken;
-  for (const auto* syntax : lowering.names.file.all<PropertySyntax>()) {
-    const Head& head = syntax->head;
-    lowering.for_each(head.parameters, [&](const std::vector<Term>& arguments) {
-      lowering.spend(property_cost, head.span);
-      std::string name = lowering.spell(head.name, arguments);
-      if (!taken.insert(name).second) {
-        lowering.error(head.span, fmt::format("'{}' is declared twice", name));
-      }
-      properties.add({std::move(name), question_of(*syntax, lowering), head.span});
-    });
-  }
-  return properties;
 }
 
 }  // namespace unplait::plait

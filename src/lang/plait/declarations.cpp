@@ -240,14 +240,8 @@ private:
 
 void refuse_cycles(Lowering& lowering) {
   const auto& agents = lowering.system.agents;
-  Table<AgentId, std::optional<AgentId>> reached_from(agents.size());
-  for (const AgentId start : agents.ids()) {
-    std::optional<AgentId> at = start;
-    for (; at && !reached_from[*at]; at = agents[*at].parent) reached_from[*at] = start;
-    if (at && reached_from[*at] == start) {
-      lowering.error(agents[*at].span, fmt::format("'{}' is inside itself", agents[*at].name));
-    }
-  }
+  if (const auto id = agent_inside_itself(agents))
+    lowering.error(agents[*id].span, fmt::format("'{}' is inside itself", agents[*id].name));
 }
 
 void set_owners(const VariableSyntax& syntax, Head head, Lowering& lowering) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lang/plait/grammar.hpp"
+#include "lang/plait/normalise.hpp"
 #include "syntax/comparison.hpp"
 #include "syntax/temporal_grammar.hpp"
 

@@ -8,11 +8,6 @@
 
 namespace unplait::plait {
 
-/// Makes names unique and roles consistent, as the reader demands. Neither changes a state or a
-/// step. Leaves out the actions that the reader makes for inputs. Throws an Obstacle if two agents
-/// share a location.
-void normalise(Task& task);
-
 /// An edge that leaves one state of an agent.
 struct AgentEdge {
   std::optional<std::string> label;
@@ -38,8 +33,5 @@ struct Layout {
   std::map<VariableId, std::string> local_names;
   Table<ActionId, Placement> placements;
 };
-
-/// Adds primes to the name until it is not taken, and takes it.
-void claim(std::string& name, std::set<std::string>& taken);
 
 }  // namespace unplait::plait

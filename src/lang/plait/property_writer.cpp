@@ -6,61 +6,10 @@
 #include <bit>
 
 #include "base/overloaded.hpp"
-#include "lang/plait/causal.hpp"
+#include "lang/plait/causal_writer.hpp"
 
 namespace unplait::plait {
 namespace {
-
-/// For each expression, a condition that never fails and holds exactly where it evaluates.
-class Definedness {
-public:
-  explicit Definedness(Expressions& expressions) : expressions_{expressions} {}
-
-  ExprId of(ExprId id) {
-    if (!expressions_[id].can_fail) return Expressions::truth;
-    if (const auto known = known_.find(id); known != known_.end()) return known->second;
-    const ExprId result = compute(id);
-    return known_[id] = result;
-  }
-
-private:
-  ExprId compute(ExprId id) {
-    const Expr node = expressions_[id];
-    if (node.op == Op::undefined) return Expressions::falsity;
-    const std::vector<ExprId> operands{expressions_.operands(id).begin(),
-                                       expressions_.operands(id).end()};
-    if (node.op == Op::all || node.op == Op::any) return of_junction(node.op, operands);
-    if (node.op == Op::if_then_else) {
-      return expressions_.all(
-          {of(operands[0]),
-           expressions_.if_then_else(operands[0], of(operands[1]), of(operands[2]))});
-    }
-    std::vector<ExprId> tests;
-    tests.reserve(operands.size() + 2);
-    for (const ExprId operand : operands) tests.push_back(of(operand));
-    if (node.op == Op::divide || node.op == Op::remainder) {
-      tests.push_back(expressions_.as_condition(operands[1]));
-    } else if (node.op == Op::element || node.op == Op::shift_left || node.op == Op::shift_right) {
-      const Value last = node.op == Op::element ? node.length - 1 : 62;
-      tests.push_back(expressions_.less_equal(Expressions::falsity, operands.back()));
-      tests.push_back(expressions_.less_equal(operands.back(), expressions_.constant(last)));
-    }
-    return expressions_.all(tests);
-  }
-
-  ExprId of_junction(Op op, std::span<const ExprId> operands) {
-    ExprId rest = Expressions::truth;
-    for (std::size_t at = operands.size(); at-- > 0;) {
-      const ExprId stops = op == Op::any ? operands[at] : expressions_.logical_not(operands[at]);
-      if (rest != Expressions::truth) rest = expressions_.any({stops, rest});
-      rest = expressions_.all({of(operands[at]), rest});
-    }
-    return rest;
-  }
-
-  Expressions& expressions_;
-  std::map<ExprId, ExprId> known_;
-};
 
 class FormulaWriter {
 public:
@@ -159,23 +108,6 @@ std::string temporal_text(const std::string& name, const Ltl& ltl, ExpressionWri
 }
 
 }  // namespace
-
-void guard_atoms(Task& task) {
-  Expressions& expressions = task.system.expressions;
-  Definedness defined{expressions};
-  const auto guard = [&](ExprId& atom) {
-    if (expressions[atom].can_fail) atom = expressions.all({defined.of(atom), atom});
-  };
-  for (Property& property : task.properties) {
-    auto* ltl = std::get_if<Ltl>(&property.question);
-    if (ltl == nullptr) continue;
-    if (auto* formula = std::get_if<Formula>(&ltl->specification)) {
-      for (Formula::Node& node : formula->nodes) guard(node.atom);
-    } else {
-      std::ranges::for_each(std::get<Automaton>(ltl->specification).atoms, guard);
-    }
-  }
-}
 
 std::string property_text(const Property& property, ExpressionWriter& expressions) {
   const std::string name = name_text(property.name);

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "lang/plait/actions.hpp"
-#include "lang/plait/causal.hpp"
 #include "lang/plait/conditions.hpp"
 #include "lang/plait/declarations.hpp"
 #include "lang/plait/grammar.hpp"
 #include "lang/plait/parser.hpp"
+#include "lang/plait/properties.hpp"
 #include "lang/plait/writes.hpp"
 #include "model/inputs.hpp"
 

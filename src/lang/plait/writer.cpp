@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "lang/plait/keywords.hpp"
+#include "lang/plait/normalise.hpp"
 #include "lang/plait/property_writer.hpp"
 
 namespace unplait {
@@ -220,7 +221,6 @@ std::string write_plait(Task task) {
   if (!task.system.script.stories.empty())
     throw Obstacle{"a .plait file cannot express a Promela program"};
   plait::normalise(task);
-  plait::guard_atoms(task);
   const plait::Layout layout{task.system};
   plait::ExpressionWriter expressions{task.system, layout};
   plait::Writer{task, layout, expressions}.run();

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "model/reads.hpp"
+
 namespace unplait::plait {
 namespace {
 
@@ -34,9 +36,7 @@ std::vector<Write> writes_of(const Action& action, const Expressions& expression
     for (const Edge& edge : action.participants[party].edges) {
       for (const Update& update : edge.effect) {
         for (const Assignment& assignment : update) {
-          const Expr& target = expressions[assignment.target];
-          const std::size_t first = target.variable().index();
-          writes.push_back({{first, first + std::max(target.length, 1U)}, party, edge.span});
+          writes.push_back({run_of(expressions[assignment.target]), party, edge.span});
         }
       }
     }

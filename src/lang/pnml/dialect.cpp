@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/text.hpp"
+
 namespace unplait {
 namespace {
 
@@ -12,12 +14,6 @@ const char* const timing_warning = "timing is ignored: any enabled transition ma
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::find(words, word) != words.end();
-}
-
-std::string lower_case(std::string_view text) {
-  std::string result;
-  for (const unsigned char byte : text) result += static_cast<char>(std::tolower(byte));
-  return result;
 }
 
 /// The standard has <text>, PIPE has <value>, and GreatSPN and TINA have an attribute.

@@ -22,21 +22,6 @@ void for_each_listed(const XmlDocument& xml, XmlElement list,
   }
 }
 
-void check_acyclic(const XmlDocument& xml, const std::vector<XmlElement>& elements,
-                   const Net& net) {
-  Table<AgentId, std::optional<AgentId>> first_reached_from(net.units.size());
-  for (const AgentId start : net.units.ids()) {
-    std::optional<AgentId> at = start;
-    for (; at && !first_reached_from[*at]; at = net.units[*at].parent) {
-      first_reached_from[*at] = start;
-    }
-    if (at && first_reached_from[*at] == start) {
-      xml.fail(elements[at->index()],
-               fmt::format("unit '{}' is inside itself", net.units[*at].name));
-    }
-  }
-}
-
 }  // namespace
 
 void read_units(const XmlDocument& xml, XmlElement structure, Net& net) {
@@ -56,7 +41,8 @@ void read_units(const XmlDocument& xml, XmlElement structure, Net& net) {
     for_each_listed(xml, element.child("subunits"), units,
                     [&](AgentId id) { return !std::exchange(net.units[id].parent, unit); });
   }
-  check_acyclic(xml, elements, net);
+  if (const auto id = agent_inside_itself(net.units))
+    xml.fail(elements[id->index()], fmt::format("unit '{}' is inside itself", net.units[*id].name));
 }
 
 }  // namespace unplait

@@ -1,6 +1,6 @@
 #include "lang/promela/arithmetic.hpp"
 
-#include <map>
+#include "syntax/comparison.hpp"
 
 namespace unplait::promela {
 namespace {
@@ -58,20 +58,14 @@ ExprId Arithmetic::wrapped(ExprId value, Interval type) {
 }
 
 ExprId Arithmetic::binary(std::string_view symbol, ExprId left, ExprId right) {
-  static const std::map<std::string_view, Op> operators{
-      {"*", Op::multiply}, {"/", Op::divide},     {"%", Op::remainder},   {"&", Op::bit_and},
-      {"|", Op::bit_or},   {"^", Op::bit_xor},    {"<<", Op::shift_left}, {">>", Op::shift_right},
-      {"==", Op::equal},   {"<=", Op::less_equal}};
   if (symbol == "+") return table_.add(left, right);
   if (symbol == "-") return table_.subtract(left, right);
-  if (symbol == "!=") return table_.not_equal(left, right);
-  if (symbol == "<") return table_.less(left, right);
-  if (symbol == ">" || symbol == ">=") return binary(symbol == ">" ? "<" : "<=", right, left);
+  if (is_comparison(symbol)) return compare(table_, symbol, left, right);
   if (symbol == "->") return table_.implies(left, right);
   if (symbol == "<->") return table_.equal(table_.as_condition(left), table_.as_condition(right));
   // C leaves other counts undefined, and x86 processors take their last five bits.
   if (symbol == "<<" || symbol == ">>") right = wrapped(right, {0, 31});
-  return table_.binary(operators.at(symbol), left, right);
+  return table_.binary(operator_of(symbol), left, right);
 }
 
 ExprId Arithmetic::operation(const SyntaxTree& tree, SyntaxId id,

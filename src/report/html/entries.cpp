@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/overloaded.hpp"
+#include "base/text.hpp"
 #include "check/causal.hpp"
 #include "check/responses.hpp"
 #include "report/findings_text.hpp"
@@ -12,11 +13,6 @@ namespace unplait::html {
 namespace {
 
 constexpr std::size_t most_runs = 100;
-
-Trace followed_by(Trace trace, const std::vector<Step>& more) {
-  trace.steps.insert(trace.steps.end(), more.begin(), more.end());
-  return trace;
-}
 
 class Entries {
 public:

@@ -28,8 +28,7 @@ Json drawing_json(const Drawing& drawing, const Report& report) {
         {variable.index(),
          value ? Json(Storyteller{*report.system}.spell(variable, *value)) : Json{}});
   }
-  for (const auto& step : drawing.transitions)
-    json["transitions"].push_back(step ? html::key_of(*step) : "");
+  for (const Step& step : drawing.transitions) json["transitions"].push_back(html::key_of(step));
   if (!report.prefix) return json;
   json["conditions"] = json["events"] = Json::array();
   for (const Condition& condition : report.prefix->conditions) {

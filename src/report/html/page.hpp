@@ -25,7 +25,7 @@ struct Drawing {
   std::string svg;
   std::string obstacle;  ///< Why there is no SVG.
   std::vector<Place> places;
-  std::vector<std::optional<Step>> transitions;
+  std::vector<Step> transitions;
 };
 
 [[nodiscard]] std::string to_html(const Report& report, const std::string& title,

@@ -113,9 +113,6 @@ public:
     Manager& manager_;
   };
 
-  /// Those in use, and those that the next collection will free.
-  [[nodiscard]] std::size_t nodes() const { return live_; }
-
 private:
   struct Record {
     Var var;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/hash.hpp"
+#include "base/sorted.hpp"
 
 namespace unplait::lp {
 namespace {
@@ -210,8 +211,7 @@ bool Simplex::certify(const Row& row, bool rise) try {
     add_product(most, exact[id], limit->value);
     conflict_.push_back(limit->reason);
   }
-  std::ranges::sort(conflict_);
-  conflict_.erase(std::ranges::unique(conflict_).begin(), conflict_.end());
+  sort_and_unique(conflict_);
   return most < 0;
 } catch (const Obstacle&) {
   return false;

@@ -1,5 +1,5 @@
 // Satisfiability with Z3. A query is bounded by Z3's own count of work, not by the clock, so its
-// answer is the same on every run.
+// answer is the same on every run. The one exception is `eliminate`, which gives up after 2 s.
 #pragma once
 
 #include <memory>

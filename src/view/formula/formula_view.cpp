@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "base/sorted.hpp"
+
 namespace unplait::formula {
 namespace {
 
@@ -230,8 +232,7 @@ std::vector<MoveId> FormulaView::writers(const VariableSet& variables) {
   std::vector<MoveId> found;
   for (const VariableId id : variables)
     found.insert(found.end(), writers_[id].begin(), writers_[id].end());
-  std::ranges::sort(found);
-  found.erase(std::unique(found.begin(), found.end()), found.end());
+  sort_and_unique(found);
   return found;
 }
 

@@ -81,10 +81,8 @@ Term is_open(MoveId move, FormulaView& view) {
   std::vector<Term> parties;
   for (const Participant& participant : action.participants) {
     std::vector<Term> edges;
-    for (std::size_t at = 0; at < participant.edges.size(); ++at) {
-      if (transition.move.edge.value_or(at) == at)
-        edges.push_back(view.not_false(participant.edges[at].guard));
-    }
+    for (const Edge& edge : edges_of(transition.move, participant))
+      edges.push_back(view.not_false(edge.guard));
     parties.push_back(view.terms().any(edges));
   }
   return view.terms().all(parties);

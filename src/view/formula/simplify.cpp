@@ -1,10 +1,9 @@
+#include "view/formula/simplify.hpp"
+
 #include "view/formula/projection.hpp"
-#include "view/formula/words.hpp"
 
 namespace unplait::formula {
 namespace {
-
-constexpr std::size_t most_cubes_shown = 100;
 
 /// The types of the variables and of the functions' elements that a condition reads.
 Term types_in(Term condition, FormulaView& view) {
@@ -41,22 +40,6 @@ std::vector<Cube> simplify(std::vector<Cube> cubes, Term given, FormulaView& vie
       cubes = std::move(others);
   }
   return cubes;
-}
-
-std::string in_words(Term condition, Term given, FormulaView& view,
-                     std::span<const Term> hidden) try {
-  smt::Solver solver{view.terms()};
-  std::vector<Term> fresh;
-  VariableSet parameters;
-  for (const Term& symbol : hidden) {
-    fresh.push_back(view.terms().fresh(symbol.sort()));
-    if (const auto id = view.variable_of(symbol)) parameters.push_back(*id);
-  }
-  const Term renamed = (condition && view.typing(parameters)).substitute(hidden, fresh);
-  solver.add(given && view.typing(view.variables_in(renamed)));
-  return in_words(simplify(project(renamed, fresh, solver, most_cubes_shown), given, view), view);
-} catch (const smt::TooHard&) {
-  return "(too intricate to show)";
 }
 
 }  // namespace unplait::formula

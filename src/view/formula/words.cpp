@@ -4,12 +4,14 @@
 
 #include <set>
 
+#include "base/text.hpp"
+#include "view/formula/projection.hpp"
+#include "view/formula/simplify.hpp"
+
 namespace unplait::formula {
 namespace {
 
-std::string joined(const std::vector<std::string>& parts, std::string_view between) {
-  return fmt::format("{}", fmt::join(parts, between));
-}
+constexpr std::size_t most_cubes_shown = 100;
 
 class Speller {
 public:
@@ -29,11 +31,11 @@ public:
       });
       say(form, group, parts);
     }
-    std::string text = parts.empty() ? "true" : joined(parts, " and ");
+    std::string text = parts.empty() ? "true" : join(parts, " and ");
     std::vector<std::string> binders;
     binders.reserve(unknowns_.size());
     for (const Term& unknown : unknowns_) binders.push_back(atom(unknown) + ": int");
-    if (!binders.empty()) text = fmt::format("exists {}. {}", joined(binders, ", "), text);
+    if (!binders.empty()) text = fmt::format("exists {}. {}", join(binders, ", "), text);
     return alone || (parts.size() <= 1 && binders.empty()) ? text : '(' + text + ')';
   }
 
@@ -108,7 +110,7 @@ private:
     if (allowed.size() > excluded.size()) {
       parts.insert(parts.end(), excluded.begin(), excluded.end());
     } else {
-      parts.push_back(allowed.size() == 1 ? allowed[0] : '(' + joined(allowed, " or ") + ')');
+      parts.push_back(allowed.size() == 1 ? allowed[0] : '(' + join(allowed, " or ") + ')');
     }
   }
 
@@ -207,7 +209,23 @@ private:
 std::string in_words(std::span<const Cube> cubes, const FormulaView& view) {
   std::vector<std::string> parts;
   for (const Cube& cube : cubes) parts.push_back(Speller{view}.cube(cube, cubes.size() == 1));
-  return parts.empty() ? "false" : joined(parts, " or ");
+  return parts.empty() ? "false" : join(parts, " or ");
+}
+
+std::string in_words(Term condition, Term given, FormulaView& view,
+                     std::span<const Term> hidden) try {
+  smt::Solver solver{view.terms()};
+  std::vector<Term> fresh;
+  VariableSet parameters;
+  for (const Term& symbol : hidden) {
+    fresh.push_back(view.terms().fresh(symbol.sort()));
+    if (const auto id = view.variable_of(symbol)) parameters.push_back(*id);
+  }
+  const Term renamed = (condition && view.typing(parameters)).substitute(hidden, fresh);
+  solver.add(given && view.typing(view.variables_in(renamed)));
+  return in_words(simplify(project(renamed, fresh, solver, most_cubes_shown), given, view), view);
+} catch (const smt::TooHard&) {
+  return "(too intricate to show)";
 }
 
 }  // namespace unplait::formula

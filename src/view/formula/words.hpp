@@ -6,10 +6,6 @@
 
 namespace unplait::formula {
 
-/// The same states wherever `given` and the types hold, with no literal or cube to spare. May throw
-/// smt::TooHard.
-[[nodiscard]] std::vector<Cube> simplify(std::vector<Cube> cubes, Term given, FormulaView& view);
-
 /// A symbol that is no variable gets an `exists`.
 [[nodiscard]] std::string in_words(std::span<const Cube> cubes, const FormulaView& view);
 

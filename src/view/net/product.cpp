@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/text.hpp"
 #include "view/net/grounding.hpp"
 #include "view/net/setups.hpp"
 #include "view/net/value_sets.hpp"

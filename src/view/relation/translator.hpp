@@ -7,6 +7,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "base/text.hpp"
 #include "view/relation/encoding.hpp"
 #include "view/relation/number.hpp"
 

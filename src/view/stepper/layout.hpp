@@ -5,6 +5,7 @@
 // state outgrows it. No field straddles two words, and unused bits are zero.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -16,6 +17,18 @@ namespace unplait::stepping {
 
 using Word = std::uint64_t;
 inline constexpr std::uint32_t word_bits = 64;
+
+[[nodiscard]] inline Word distance(Interval values) {
+  return static_cast<Word>(values.max) - static_cast<Word>(values.min);
+}
+
+[[nodiscard]] inline std::uint32_t bits_for(Interval values) {
+  return static_cast<std::uint32_t>(std::bit_width(distance(values)));
+}
+
+[[nodiscard]] inline Word ones(std::uint32_t bits) {
+  return bits >= word_bits ? ~Word{0} : (Word{1} << bits) - 1;
+}
 
 struct Field {
   std::uint32_t word = 0;
@@ -39,36 +52,7 @@ struct Field {
   }
 };
 
-class Layout;
-
-/// The values that each variable is known to need. Searches of one system share it.
-class Extents {
-public:
-  explicit Extents(const System& system);
-
-  void include(const State& state);
-  /// Includes every state of the layout that has no bit outside `bits`.
-  void include(const Layout& layout, std::span<const Word> bits);
-  /// Also makes room in the variables that resemble an outgrown one. Processes tend to be alike, so
-  /// those would overflow next.
-  void include_with_twins(const State& state);
-  /// Takes over what another search has learnt of the variable.
-  void merge(VariableId id, Interval values, bool is_growing) {
-    needed_[id] = needed_[id].hull(values);
-    growing_[id] = growing_[id] || is_growing;
-  }
-  /// Doubles the room of every variable that can change, for when replacing layouts costs too much.
-  void widen_all();
-
-  [[nodiscard]] Interval of(VariableId id) const { return needed_[id]; }
-  /// Whether spare bits are well spent on it.
-  [[nodiscard]] bool is_growing(VariableId id) const { return growing_[id]; }
-
-private:
-  const System& system_;
-  Table<VariableId, Interval> needed_;
-  Table<VariableId, bool> growing_;
-};
+class Extents;
 
 class Layout {
 public:

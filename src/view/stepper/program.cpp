@@ -25,8 +25,7 @@ Program::Program(const System& system, const Extents& extents, std::span<const E
   for (const MoveId id : moves_.ids()) {
     const Move& move = moves_[id];
     for (const Participant& participant : system.actions[move.action].participants) {
-      const std::span all{participant.edges};
-      for (const Edge& edge : move.edge ? all.subspan(*move.edge, 1) : all) {
+      for (const Edge& edge : edges_of(move, participant)) {
         edges_.push_back({id, !move.edge});
         guards.push_back(edge.guard);
         routines_.push_back({.effect = edge.effect});

@@ -3,6 +3,7 @@
 
 #include "analysis/moves.hpp"
 #include "view/stepper/compiler.hpp"
+#include "view/stepper/extents.hpp"
 #include "view/stepper/guard_filter.hpp"
 #include "view/stepper/interpreter.hpp"
 

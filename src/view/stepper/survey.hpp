@@ -2,6 +2,7 @@
 // walk goes deep at once, and so foresees most of them.
 #pragma once
 
+#include "view/stepper/extents.hpp"
 #include "view/stepper/stepper.hpp"
 
 namespace unplait::stepping {

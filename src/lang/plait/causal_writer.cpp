@@ -1,14 +1,9 @@
-#include "lang/plait/causal.hpp"
+#include "lang/plait/causal_writer.hpp"
 
 #include <fmt/core.h>
 
-#include "lang/plait/grammar.hpp"
-#include "syntax/causal_lowering.hpp"
-
 namespace unplait::plait {
 namespace {
-
-constexpr std::size_t causal_instance_cost = 200;
 
 class CausalWriter {
 public:
@@ -102,31 +97,6 @@ private:
 };
 
 }  // namespace
-
-Causal causal_of(SyntaxId id, Fairness fairness, Lowering& lowering) {
-  const auto argument = [&](SyntaxId written) {
-    const Term term = lowering.term(written);
-    const auto value = lowering.expressions.constant_value(term.id);
-    lowering.diagnostics().throw_if_errors();
-    if (!value) lowering.fail(lowering.tree()[written].span, "expected a constant, or '_'");
-    return lowering.names.sorts[term.sort].type.spell(*value);
-  };
-  const auto for_each = [&](SyntaxId binder, const std::function<void()>& body) {
-    lowering.for_each({&binder, 1}, [&](const std::vector<Term>&) {
-      lowering.spend(causal_instance_cost, lowering.tree()[binder].span);
-      body();
-    });
-  };
-  const auto condition = [&](SyntaxId part) { return lowering.condition(part); };
-  Causal property = lower_causal(lowering.tree(), id, {grammar(), condition, argument, for_each},
-                                 lowering.system, lowering.diagnostics());
-  if (auto* along = std::get_if<AlongAgent>(&property.form)) {
-    along->fairness = fairness;
-  } else if (fairness != Fairness::none) {
-    lowering.fail(lowering.tree()[id].span, "fairness matters only to 'along(AGENT: ...)'");
-  }
-  return property;
-}
 
 std::string causal_text(const Causal& property, ExpressionWriter& expressions) {
   return CausalWriter{property, expressions.system(), expressions}.text();

@@ -1,0 +1,162 @@
+#include "lang/plait/properties.hpp"
+
+#include <fmt/core.h>
+
+#include "lang/plait/grammar.hpp"
+#include "syntax/causal_lowering.hpp"
+#include "syntax/formula_lowering.hpp"
+#include "syntax/guarded_automaton.hpp"
+#include "syntax/spelling.hpp"
+
+namespace unplait::plait {
+namespace {
+
+constexpr std::size_t property_cost = 200;
+
+/// For each state and each label, the acceptance sets that name it.
+std::map<std::string, Marks> marks_by_name(const Body& body, Lowering& lowering) {
+  std::map<std::string, Marks> marks;
+  for (const EdgeSyntax& edge : body.edges) {
+    if (edge.label) marks[edge.label->name] = 0;
+  }
+  for (const SyntaxId state : body.states) marks[name_of(lowering.tree()[state])] = 0;
+  for (std::size_t set = 0; set < body.acceptance.size(); ++set) {
+    for (const SyntaxId id : body.acceptance[set]) {
+      const SyntaxNode& node = lowering.tree()[id];
+      if (set == Automaton::max_acceptance_sets) {
+        lowering.fail(node.span, fmt::format("there are more than {} acceptance sets", set));
+      }
+      if (const auto found = marks.find(name_of(node)); found != marks.end()) {
+        found->second |= Marks{1} << set;
+      } else {
+        lowering.error(node.span, unknown_name("state or label", name_of(node), names_in(marks)));
+      }
+    }
+  }
+  return marks;
+}
+
+Automaton automaton_of(const PropertySyntax& syntax, Lowering& lowering) {
+  const Body& body = syntax.automaton;
+  if (body.states.empty()) lowering.fail(syntax.head.span, "an automaton needs states");
+  const SortId states = lowering.enumeration(body.states);
+  const auto state = [&](SyntaxId name) {
+    return AutomatonStateId{static_cast<std::size_t>(lowering.state(name, states))};
+  };
+  std::map<std::string, Marks> marks = marks_by_name(body, lowering);
+  std::vector<GuardedEdge> edges;
+  for (const EdgeSyntax& edge : body.edges) {
+    if (edge.sources.empty() || !edge.clauses.effect.empty() || edge.clauses.trigger ||
+        edge.clauses.postcondition || edge.control != Control::unspecified ||
+        (edge.label && !edge.label->parameters.empty())) {
+      lowering.error(edge.clauses.span, "an automaton's edge is: [label:] from -> to [when ...]");
+    }
+    const auto& guard = edge.clauses.guard;
+    for (const SyntaxId source : edge.sources) {
+      lowering.spend(10, edge.clauses.span);
+      edges.push_back(
+          {state(source), state(edge.target),
+           guard ? lowering.condition(*guard) : Expressions::truth,
+           marks[name_of(lowering.tree()[source])] | (edge.label ? marks[edge.label->name] : 0)});
+    }
+  }
+  Automaton automaton{.acceptance_sets = static_cast<std::uint32_t>(body.acceptance.size())};
+  automaton.edges.resize(body.states.size());
+  for (const SyntaxId name : body.initial) automaton.initial.push_back(state(name));
+  if (body.initial.empty()) automaton.initial.emplace_back(0);
+  add_guarded_edges(automaton, edges, lowering.expressions);
+  return automaton;
+}
+
+/// A search may choose values for the leading quantifiers of that kind, so their types may be
+/// infinite.
+ExprId sought(SyntaxId id, std::string_view quantifier, Lowering& lowering) {
+  if (!is_form(lowering.tree()[id], quantifier)) return lowering.condition(id);
+  const auto parts = lowering.tree().children(id);
+  std::vector<ExprId> instances;
+  lowering.for_each_open(parts.first(1), [&](const std::vector<Term>&) {
+    instances.push_back(sought(parts[1], quantifier, lowering));
+  });
+  return quantifier == "forall" ? lowering.expressions.all(instances)
+                                : lowering.expressions.any(instances);
+}
+
+Question question_of(const PropertySyntax& syntax, Lowering& lowering) try {
+  switch (syntax.kind) {
+    case PropertySyntax::Kind::safety: return Invariant{sought(syntax.formula, "forall", lowering)};
+    case PropertySyntax::Kind::reachable:
+      return Reachable{sought(syntax.formula, "exists", lowering)};
+    case PropertySyntax::Kind::ltl:
+      return Ltl{lower_formula(syntax.formula, lowering), syntax.fairness};
+    case PropertySyntax::Kind::never: return Ltl{automaton_of(syntax, lowering), syntax.fairness};
+    case PropertySyntax::Kind::causal: return causal_of(syntax.formula, syntax.fairness, lowering);
+    default: return syntax.check;
+  }
+} catch (const Obstacle& obstacle) {
+  lowering.fail(syntax.head.span, obstacle.what());
+}
+
+}  // namespace
+
+Formula lower_formula(SyntaxId id, Lowering& lowering) {
+  const SyntaxTree& tree = lowering.tree();
+  const auto quantified = [&](SyntaxId form, FormulaLowering& formula) -> std::optional<FormulaId> {
+    const bool universal = is_form(tree[form], "forall");
+    if (!universal && !is_form(tree[form], "exists")) return std::nullopt;
+    std::vector<FormulaId> instances;
+    lowering.for_each(tree.children(form).first(1), [&](const std::vector<Term>&) {
+      lowering.spend(property_cost, tree[form].span);
+      instances.push_back(formula.part(tree.children(form)[1]));
+    });
+    return formula.builder().apply(
+        universal ? Formula::Kind::conjunction : Formula::Kind::disjunction, std::move(instances));
+  };
+  const auto atom = [&](SyntaxId part) { return lowering.condition(part); };
+  return FormulaLowering{
+      tree, {grammar(), atom, quantified}, lowering.expressions, lowering.diagnostics()}
+      .lower(id);
+}
+
+Causal causal_of(SyntaxId id, Fairness fairness, Lowering& lowering) {
+  const auto argument = [&](SyntaxId written) {
+    const Term term = lowering.term(written);
+    const auto value = lowering.expressions.constant_value(term.id);
+    lowering.diagnostics().throw_if_errors();
+    if (!value) lowering.fail(lowering.tree()[written].span, "expected a constant, or '_'");
+    return lowering.names.sorts[term.sort].type.spell(*value);
+  };
+  const auto for_each = [&](SyntaxId binder, const std::function<void()>& body) {
+    lowering.for_each({&binder, 1}, [&](const std::vector<Term>&) {
+      lowering.spend(property_cost, lowering.tree()[binder].span);
+      body();
+    });
+  };
+  const auto condition = [&](SyntaxId part) { return lowering.condition(part); };
+  Causal property = lower_causal(lowering.tree(), id, {grammar(), condition, argument, for_each},
+                                 lowering.system, lowering.diagnostics());
+  if (auto* along = std::get_if<AlongAgent>(&property.form)) {
+    along->fairness = fairness;
+  } else if (fairness != Fairness::none) {
+    lowering.fail(lowering.tree()[id].span, "fairness matters only to 'along(AGENT: ...)'");
+  }
+  return property;
+}
+
+Table<PropertyId, Property> lower_properties(Lowering& lowering) {
+  Table<PropertyId, Property> properties;
+  std::set<std::string> taken;
+  for (const auto* syntax : lowering.names.file.all<PropertySyntax>()) {
+    const Head& head = syntax->head;
+    lowering.for_each(head.parameters, [&](const std::vector<Term>& arguments) {
+      lowering.spend(property_cost, head.span);
+      std::string name = lowering.spell(head.name, arguments);
+      if (!taken.insert(name).second) {
+        lowering.error(head.span, fmt::format("'{}' is declared twice", name));
+      }
+      properties.add({std::move(name), question_of(*syntax, lowering), head.span});
+    });
+  }
+  return properties;
+}
+
+}  // namespace unplait::plait
