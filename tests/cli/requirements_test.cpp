@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "cli/program.hpp"
@@ -133,7 +134,7 @@ TEST_F(SpecificationTest, AGuardThatFoldsAwayKeepsItsStateAndItsInstance) {
 TEST_F(SpecificationTest, EveryEdgeIsCheckedWhoeverTakesIt) {
   for (const std::string others : {"", "agent P { states a  Idle: a -> a }"}) {
     for (const std::string first : {"", "{ when true do y := 0 } and"}) {
-      const std::string head = "var x, y: 0..2 = 0  " + others + " action A " + first;
+      const std::string head = fmt::format("var x, y: 0..2 = 0  {} action A {}", others, first);
       write("m.plait", head + " { when true do x := 1, x := 2 }");
       EXPECT_THAT(unplait("check m.plait --consistency").out, HasSubstr("write-conflict(A)"))
           << head;
