@@ -1,4 +1,5 @@
 // The meaning of statements is tested by the models in tests/models, and by compare.py.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
@@ -36,6 +37,24 @@ TEST_F(PromelaTest, MacrosExpandAsInC) {
   EXPECT_EQ(check(model).status, 1);
   EXPECT_THAT(check(model, "-D WIDE").err, HasSubstr("m.pml:10:2: error: #error too narrow"));
   EXPECT_EQ(check(model, "-DWIDE=3 --invariant 'ab == 4 * N'").status, 0);
+}
+
+TEST_F(PromelaTest, ThePreprocessorComputesIn64Bits) {
+  for (const char* test : {"3000000000 > 0", "(1 << 31) > 0", "65536 * 65536 == 1 << 32"})
+    EXPECT_EQ(check(fmt::format("#if !({})\n#error no\n#endif\ninit {{ skip }}", test)).status, 0)
+        << test;
+  EXPECT_THAT(refusal("#if 4000000000 * 4000000000 > 0\n#endif\ninit { skip }"),
+              HasSubstr("64 bits"));
+}
+
+TEST_F(PromelaTest, ALabelWhereNoProcessRestsIsNeverSilentlyFalse) {
+  const std::string claim = "\nltl p { [] !P@inner }";
+  EXPECT_THAT(refusal("bit n; inline f() { inner: n++ } active proctype P() { skip; f() }" + claim),
+              HasSubstr("opens a block or an inline"));
+  EXPECT_THAT(check("bit n; active proctype P() { do :: inner: n++ od }" + claim).err,
+              HasSubstr("always 0"));
+  EXPECT_THAT(check("bit n; active proctype P() { do :: atomic { n = 1; accept: n = 0 } od }").out,
+              HasSubstr("acceptance: unknown"));
 }
 
 TEST_F(PromelaTest, LinesPointIntoTheOriginalFiles) {

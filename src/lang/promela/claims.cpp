@@ -112,6 +112,16 @@ private:
   std::vector<GuardedEdge> edges_;
 };
 
+/// Such a label counts in SPIN, but no state of ours shows it.
+bool accepts_within_atomic(const Family& family) {
+  const auto& locations = family.flow.locations;
+  return std::ranges::any_of(locations, [&](const Location& location) {
+    return std::ranges::any_of(location.transitions, [&](const Transition& transition) {
+      return transition.hold == Hold::atomic && locations[transition.target].is_accepting;
+    });
+  });
+}
+
 }  // namespace
 
 void add_properties(const World& world, ExprId stuck, Task& task, Diagnostics& diagnostics) {
@@ -132,12 +142,15 @@ void add_properties(const World& world, ExprId stuck, Task& task, Diagnostics& d
     while (std::ranges::count(task.properties, name, &Property::name) > 0) name += "_labels";
     FormulaBuilder builder;
     builder.apply(outer, {builder.apply(inner, {builder.condition(table, condition)})});
-    task.properties.add({std::move(name), Ltl{builder.take()}});
+    return task.properties.add({std::move(name), Ltl{builder.take()}});
   };
   using enum Formula::Kind;
   if (const ExprId accepts = some_process_at(&Location::is_accepting, world, table);
-      accepts != Expressions::falsity)
-    add("acceptance", eventually, always, table.logical_not(accepts));
+      accepts != Expressions::falsity) {
+    const PropertyId id = add("acceptance", eventually, always, table.logical_not(accepts));
+    if (std::ranges::any_of(world.families, accepts_within_atomic))
+      task.properties[id].question = Unsupported{"an accept label lies within an atomic sequence"};
+  }
   if (const ExprId progresses = some_process_at(&Location::is_progress, world, table);
       progresses != Expressions::falsity)
     add("progress", always, eventually, table.any({progresses, stuck}));

@@ -123,8 +123,15 @@ private:
       for (auto label = first; label != last; ++label) {
         if (nodes_[label->second].context.block == block) return label->second;
       }
-      if (block == 0) return first->second;
+      for (auto label = first; label != last; ++label) {
+        if (is_within(label->second, block)) return label->second;
+      }
     }
+  }
+
+  [[nodiscard]] bool is_within(std::size_t id, std::size_t block) const {
+    while (id != 0 && id != block) id = nodes_[id].context.block;
+    return id == block;
   }
 
   [[nodiscard]] bool is_passed(const Node& node) const {
@@ -153,6 +160,11 @@ private:
     return {end.node, std::min(hold, end.hold)};
   }
 
+  static bool has_braces(const Node& node) {
+    const Kind kind = node.statement->kind;
+    return kind == Kind::block || kind == Kind::atomic || kind == Kind::d_step;
+  }
+
   static Hold hold_within(const Node& node) {
     if (node.context.indivisible) return Hold::d_step;
     return node.context.atomic ? Hold::atomic : Hold::nothing;
@@ -176,7 +188,7 @@ private:
         diagnostics_.fail(transition.statement->span,
                           fmt::format("a choice has more than {} options", max_transitions));
       for (std::size_t& other : transition.yields) other += shift;
-      if (ordered || (transition.statement->kind == Kind::otherwise && !transition.indivisible)) {
+      if (ordered || transition.is_else) {
         transition.yields.insert(transition.yields.begin(), shift, 0);
         std::iota(transition.yields.begin(),
                   transition.yields.begin() + static_cast<std::ptrdiff_t>(shift), 0);
@@ -192,7 +204,8 @@ private:
       const auto [target, hold] = arrive(node.next, hold_within(node));
       if (nodes_[target].context.indivisible && hold != Hold::d_step)
         diagnostics_.fail(node.statement->span, "a jump leads from here into a d_step");
-      return {{node.statement, number(target), hold, node.context.indivisible}};
+      return {{node.statement, number(target), hold, node.context.indivisible,
+               node.statement->kind == Kind::otherwise}};
     }
     std::vector<std::size_t> options = node.options;
     const bool escapes = node.statement->kind == Kind::unless;
@@ -205,7 +218,13 @@ private:
     for (const std::size_t option : options) {
       std::vector<Transition> part = offers(option);
       if (!escapes) pass_on_labels(option, part);
+      for (const Token& label : nodes_[option].statement->labels) {
+        if (has_braces(node)) flow_.opening_labels.insert(label.text);
+      }
       all = joined(std::move(all), std::move(part), escapes || node.context.indivisible);
+    }
+    if (node.context.indivisible && !has_braces(node)) {
+      for (Transition& transition : all) transition.is_else = false;
     }
     return all;
   }

@@ -17,6 +17,7 @@ struct Transition {
   std::size_t target;
   Hold hold = Hold::nothing;
   bool indivisible = false;         ///< It is within a `d_step`.
+  bool is_else = false;             ///< It also yields to the options of an enclosing choice.
   std::vector<std::size_t> yields;  ///< The transitions of its location that disable it.
 };
 
@@ -36,8 +37,9 @@ struct Flow {
 
   std::vector<Location> locations;
   std::size_t start = ended;
-  std::set<std::string_view> labels;         ///< Unreachable ones too.
-  std::set<std::string_view> passed_labels;  ///< Those of jumps that are no step.
+  std::set<std::string_view> labels;          ///< Unreachable ones too.
+  std::set<std::string_view> passed_labels;   ///< Those of jumps that are no step.
+  std::set<std::string_view> opening_labels;  ///< On the first statement within braces.
 };
 
 /// Points into the proctype. A jump with one of the `watched` labels is a step.

@@ -109,7 +109,11 @@ private:
     words = macros_.expand(words, diagnostics_);
     std::vector<Token> tokens{words.begin(), words.end()};
     tokens.push_back({Token::Kind::end, rest.back().span});
-    return value(TokenCursor{std::move(tokens), diagnostics_}) != 0;
+    try {
+      return value(TokenCursor{std::move(tokens), diagnostics_}) != 0;
+    } catch (const Obstacle& overflow) {
+      diagnostics_.fail(directive.span, overflow.what());
+    }
   }
 
   Value value(TokenCursor tokens) {
@@ -118,16 +122,16 @@ private:
     const SyntaxId root = ExpressionParser{operators, tokens, tree}.parse();
     if (!tokens.at_end()) tokens.fail_expected("an operator");
     System scratch;
-    Arithmetic arithmetic{scratch};
+    Arithmetic arithmetic{scratch, false};
     const std::function<ExprId(SyntaxId)> lower = [&](SyntaxId id) {
       const SyntaxNode& node = tree[id];
       if (node.kind == SyntaxNode::Kind::name) return Expressions::falsity;
       if (node.child_count > 0) return arithmetic.operation(tree, id, lower);
-      Value octal = 0;  // as in C, although not in Promela itself
+      Value number = 0;
+      const int base = node.text.starts_with('0') ? 8 : 10;  // as in C, not as in Promela itself
       const char* end = node.text.data() + node.text.size();
-      if (node.text.starts_with('0') &&
-          std::from_chars(node.text.data(), end, octal, 8).ptr == end && octal <= INT32_MAX)
-        return scratch.expressions.constant(octal);
+      const auto [stop, error] = std::from_chars(node.text.data(), end, number, base);
+      if (stop == end && error == std::errc{}) return scratch.expressions.constant(number);
       return scratch.expressions.constant(literal_value(node.text, node.span, diagnostics_));
     };
     const auto result = scratch.expressions.constant_value(lower(root));

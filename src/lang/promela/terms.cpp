@@ -117,17 +117,28 @@ void Terms::warn_if_never_pid_of(const Family& family, SyntaxId id) {
                                    family.proctype->name.text, *pid));
 }
 
+void Terms::check_label(const Family& family, SyntaxId label) {
+  const std::string_view name = tree_[label].text;
+  const Flow& flow = family.flow;
+  if (!flow.labels.contains(name))
+    fail(label, fmt::format("'{}' has no label '{}'", family.proctype->name.text, name));
+  if (flow.passed_labels.contains(name))
+    fail(label, "no process rests at this jump unless the model refers to it; ask in an ltl block");
+  if (flow.opening_labels.contains(name))
+    fail(label, "no process rests at a label that opens a block or an inline; put it before that");
+  const auto has_it = [&](const Location& at) { return std::ranges::count(at.labels, name) > 0; };
+  if (!process_ && std::ranges::none_of(flow.locations, has_it))
+    diagnostics_.warning(tree_[label].span,
+                         "no process ever rests at this label, so this reference is always 0");
+}
+
 /// Without a pid it means the first process of the proctype. It is 0 if there is no such process.
 ExprId Terms::remote(SyntaxId id) {
   const SyntaxId reference = without_indices(tree_, id);
   const auto parts = tree_.children(reference);
   const std::string_view name = tree_[parts[1]].text;
   const Family& family = world_.families[world_.family_named(tree_[parts[0]].text).value()];
-  if (tree_[reference].text == "@" && !family.flow.labels.contains(name))
-    fail(parts[1], fmt::format("'{}' has no label '{}'", tree_[parts[0]].text, name));
-  if (tree_[reference].text == "@" && family.flow.passed_labels.contains(name))
-    fail(parts[1],
-         "no process rests at this jump unless the model refers to it; ask in an ltl block");
+  if (tree_[reference].text == "@") check_label(family, parts[1]);
   if (parts.size() > 2 && !process_) warn_if_never_pid_of(family, parts[2]);
   ExprId result = Expressions::falsity;
   for (const AgentId agent : family.slots) {

@@ -68,6 +68,7 @@ private:
   ExprId named(SyntaxId id);
   ExprId custom(SyntaxId id);
   ExprId remote(SyntaxId id);
+  void check_label(const Family& family, SyntaxId label);
   void warn_if_never_pid_of(const Family& family, SyntaxId id);
   ExprId of_queue(SyntaxId channel, const std::function<bool(const Queue&)>& fits,
                   const std::function<ExprId(const Queue&)>& question);

@@ -49,8 +49,8 @@ void Translator::add_forgetting(std::size_t location, const Transition& transiti
 
 Translation Translator::translate(std::size_t location, std::size_t transition) {
   using enum Statement::Kind;
-  const Transition& edge =
-      world_.family_of(agent_).flow.locations[location].transitions[transition];
+  const Location& source = world_.family_of(agent_).flow.locations[location];
+  const Transition& edge = source.transitions[transition];
   const Statement& statement = *edge.statement;
   Primitive made{.deeds = {deed_of(statement)},
                  .transition = transition,
@@ -65,8 +65,9 @@ Translation Translator::translate(std::size_t location, std::size_t transition) 
 
   Translation result;
   switch (statement.kind) {
-    case send:
-    case receive: communicate(statement, made, edge.indivisible, result); return result;
+    case send: communicate(statement, made, edge.indivisible, result); return result;
+    // A rendezvous may open a d_step, on the receiver's side.
+    case receive: communicate(statement, made, source.indivisible, result); return result;
     case run: add_runs(statement, made, result); return result;
     case assignment: assign(statement, made); break;
     case set_priority: change_priority(statement, made); break;
