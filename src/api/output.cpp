@@ -92,6 +92,19 @@ void warn_if_no_net(const Request& request, Session& session) try {
                               "values, so its deadlocks and counts can differ from the model's");
 }
 
+void warn_if_protocols_split(const Request& request, Session& session) {
+  if (extension_of(request.output) != ".plait") return;
+  std::set<std::pair<std::vector<AgentId>, std::string_view>> seen;
+  for (const Action& action : session.task.system.actions) {
+    if (!action.name.ends_with(')') || action.protocol.empty() ||
+        seen.emplace(action.agents, action.protocol).second)
+      continue;
+    return session.diagnostics.warning(
+        action.span,
+        "each instance becomes a protocol of its own, so --consistency can find more overlaps");
+  }
+}
+
 Report not_one_safe(Trace second_token, const std::optional<std::string>& why,
                     const Session& session) {
   const Query query{Query::Kind::one_safe};
@@ -135,6 +148,7 @@ Report run_convert(const Request& request, Session& session) {
   Output<Task> output{request.output, model_formats(request, session.context), session};
   load(request, session);
   warn_if_no_net(request, session);
+  warn_if_protocols_split(request, session);
   if (request.queries.empty()) {
     output.save(session.task);
   } else {

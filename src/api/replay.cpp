@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "api/commands.hpp"
 #include "api/questions.hpp"
@@ -14,10 +15,16 @@ namespace {
 
 class Replayer {
 public:
-  Replayer(const Request& request, Session& session)
+  Replayer(const Request& request, const std::vector<SavedResult>& results, Session& session)
       : session_{session},
         model_folder_{std::filesystem::path{request.model}.parent_path()},
-        restorer_{session.task.system} {}
+        restorer_{session.task.system} {
+    for (const SavedResult& result : results) {
+      for (const SavedResult& finding : result.findings) {
+        if (finding.outcome == Outcome::holds) excluded_.insert(finding.name);
+      }
+    }
+  }
 
   std::vector<Replayed> judge(const SavedResult& saved) {
     const Query::Kind kind = saved.query.kind;
@@ -33,15 +40,16 @@ private:
   /// The findings are made anew, so the model may have lost some and gained others.
   std::vector<Replayed> judge_findings(const SavedResult& saved) {
     using enum Replayed::Status;
+    using requirements::Kind;
     const auto concern = std::get<NoFinding>(question(saved)).concern;
-    const requirements::Survey survey{session_.task.system,
-                                      session_.task.properties,
-                                      {concern},
-                                      saved.query.ignore_events,
-                                      session_.context};
+    requirements::Survey survey{session_.task.system,
+                                session_.task.properties,
+                                {concern},
+                                saved.query.ignore_events,
+                                session_.context};
     std::map<std::string, const requirements::Finding*> present;
     for (const auto& finding : survey.findings()) {
-      if (!is_note(finding.kind) && !finding.restricted)
+      if (finding.kind == Kind::empty_initial || (!is_note(finding.kind) && !finding.restricted))
         present[as_stored(finding.name)] = &finding;
     }
     std::vector<Replayed> all;
@@ -50,18 +58,34 @@ private:
       const auto found = present.extract(finding.name);
       if (found && found.mapped()->question) {
         all.push_back(judge(finding, *found.mapped()->question));
+        if (all.back().status == stands && is_no_fault(finding, *found.mapped(), survey))
+          all.back() = {finding.name, finding.outcome, fails, {"the run ends in no such fault"}};
       } else if (finding.outcome == Outcome::violated) {
         all.push_back({finding.name, finding.outcome, fails, {"the model has no such finding"}});
       }
     }
     for (const auto& [name, finding] : present) {
-      if (saved.outcome == Outcome::holds && concern_of(finding->kind) == concern)
+      // Every check rests on the restrictions, but a report lists one that stands only once.
+      const bool counts =
+          finding->kind == Kind::restriction
+              ? !excluded_.contains(name)
+              : finding->kind == Kind::empty_initial || concern_of(finding->kind) == concern;
+      if (saved.outcome == Outcome::holds && counts)
         all.push_back({saved.name, saved.outcome, fails, {"the report does not settle " + name}});
     }
     if (all.empty())
       all.push_back({saved.name, saved.outcome,
                      saved.outcome == Outcome::holds ? stands : nothing_to_replay});
     return all;
+  }
+
+  /// A region without an exact form also has states that are no fault.
+  bool is_no_fault(const SavedResult& saved, const requirements::Finding& finding,
+                   requirements::Survey& survey) {
+    if (finding.exact || saved.outcome != Outcome::violated) return false;
+    const Evidence evidence = std::get<Evidence>(restorer_.restore(saved.evidence));
+    const auto end = std::get<Ending>(replay(session_.task.system, std::get<Trace>(evidence)));
+    return survey.instance_at(&finding - survey.findings().data(), end.state) == nullptr;
   }
 
   Replayed judge(const SavedResult& saved, const Question& asked) {
@@ -99,6 +123,7 @@ private:
   Session& session_;
   std::filesystem::path model_folder_;
   Restorer restorer_;
+  std::set<std::string> excluded_;  // the findings that the report calls unreachable
   std::map<std::pair<std::string, Fairness>, std::vector<Asked>> formulas_;
 };
 
@@ -106,7 +131,7 @@ private:
 
 Report run_replay(const Request& request, Session& session) {
   const std::vector<SavedResult> results = load_with_report(request, session);
-  Replayer replayer{request, session};
+  Replayer replayer{request, results, session};
   Report report;
   for (const SavedResult& saved : results) {
     session.context.poll();

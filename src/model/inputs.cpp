@@ -15,7 +15,8 @@ Action input_change(VariableId input, System& system) {
   return {.name = "change " + variable.name,
           .control = Control::environment,
           .participants = {std::move(environment)},
-          .span = variable.span};
+          .span = variable.span,
+          .is_free_change = true};
 }
 
 }  // namespace unplait

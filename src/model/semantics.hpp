@@ -41,7 +41,9 @@ using StepResult = std::variant<Disabled, RunTimeError, State>;
 
 /// Whether the environment has actions, which are the changes of inputs.
 [[nodiscard]] bool has_inputs(const System& system);
-/// Whether the state has no step but those of the environment, whatever values the inputs take.
+/// Whether the model says what the environment does, so that inputs cannot just take any value.
+[[nodiscard]] bool is_driven(const System& system);
+/// Whether the system has no step here, nor anywhere that the environment alone can lead to.
 [[nodiscard]] bool is_stuck(const System& system, const State& state);
 /// Stuck, and not final.
 [[nodiscard]] bool is_deadlock(const System& system, const State& state);

@@ -91,6 +91,7 @@ struct Action {
   Span span;
   std::string protocol;                ///< Shared by the instances of one declaration, if any.
   std::vector<VariableId> parameters;  ///< Those with infinitely many values.
+  bool is_free_change = false;         ///< The environment gives inputs any value, at any time.
 };
 
 template <class Visit>

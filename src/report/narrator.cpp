@@ -226,8 +226,9 @@ std::string Narrator::remark(const Ending& ending) const try {
     return fmt::format("This state breaks an assertion{}.", cite({broken->span}));
   }
   if (!steps_from(system_, ending.state).empty()) return "";
-  return is_deadlock(system_, ending.state) ? "No step is possible in this state."
-                                            : "This state is final, and has no step.";
+  return satisfies(system_.expressions, system_.final, ending.state)
+             ? "This state is final, and has no step."
+             : "No step is possible in this state.";
 } catch (const Obstacle&) {
   return "";  // a step needs the solver, or overflows, which the report then names
 }

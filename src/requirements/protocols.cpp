@@ -1,5 +1,7 @@
 #include "requirements/protocols.hpp"
 
+#include <set>
+
 #include "view/formula/expressions.hpp"
 #include "view/formula/goals.hpp"
 #include "view/formula/projection.hpp"
@@ -19,9 +21,30 @@ std::optional<Value> source_of(const Edge& edge, VariableId location, const Syst
   return demanded_value(system, edge.guard, location);
 }
 
+/// Two unlabelled edges or two bodies may share a name. The second declaration is `name#2`.
+Table<ActionId, std::string> distinct_protocols(const System& system) {
+  Table<ActionId, std::string> names;
+  std::set<std::string_view> seen;
+  std::map<std::string, std::map<std::uint32_t, std::size_t>> twins;
+  for (const ActionId id : system.actions.ids()) {
+    names.add(protocol_of(id, system));
+    if (!seen.insert(system.actions[id].name).second) twins[names[id]];
+  }
+  for (const ActionId id : system.actions.ids()) {
+    const auto found = twins.find(names[id]);
+    if (found == twins.end()) continue;
+    auto& numbers = found->second;
+    const std::size_t number =
+        numbers.try_emplace(system.actions[id].span.offset, numbers.size() + 1).first->second;
+    if (number > 1) names[id] += '#' + std::to_string(number);
+  }
+  return names;
+}
+
 class SituationReader {
 public:
-  explicit SituationReader(FormulaView& view) : view_{view}, system_{view.system()} {
+  explicit SituationReader(FormulaView& view)
+      : view_{view}, system_{view.system()}, protocols_{distinct_protocols(system_)} {
     for (const AgentId id : system_.agents.ids()) add_states(id);
     const auto has_agent = [](const Action& action) { return !action.agents.empty(); };
     const bool is_one_agent = std::ranges::none_of(system_.actions, has_agent);
@@ -76,7 +99,7 @@ private:
     const Term whole = is_open(id, view_);
     std::vector<Instance> instances;
     for (const Edge& edge : edges_of(move, system_.actions[move.action].participants[party])) {
-      instances.push_back({protocol_of(move.action, system_), id, &edge,
+      instances.push_back({protocols_[move.action], id, &edge,
                            edge.clause ? &system_.requirements.clauses[*edge.clause] : nullptr,
                            move.edge ? whole : whole && view_.not_false(edge.guard)});
     }
@@ -97,17 +120,19 @@ private:
 
   FormulaView& view_;
   const System& system_;
+  Table<ActionId, std::string> protocols_;
   Table<AgentId, std::size_t> first_;
 };
 
 }  // namespace
 
 std::vector<Protocol> protocols_of(FormulaView& view) {
+  const auto names = distinct_protocols(view.system());
   std::map<std::string, std::vector<MoveId>> by_name;
   for (const MoveId move : view.moves().ids()) {
     const ActionId action = view.moves()[move].action;
     if (view.system().actions[action].control != Control::environment)
-      by_name[protocol_of(action, view.system())].push_back(move);
+      by_name[names[action]].push_back(move);
   }
   std::vector<Protocol> protocols;
   for (const auto& [name, moves] : by_name) {

@@ -157,18 +157,26 @@ void Survey::describe(Finding& finding, const Suspect& suspect) {
   }
 }
 
+const Suspect* Survey::instance_at(std::size_t index, const State& state) {
+  const formula::Valuation values = view_.valuation(state);
+  for (const auto& [suspect, restricted] : cases_[index]) {
+    const Term region = suspect.region && suspect.given.value_or(view_.terms().truth(true));
+    const Term here = values.apply(region).simplified();
+    if (suspect.kind != Kind::initial_break && !solver_.allows(here)) continue;
+    if (!suspect.unless || !solver_.allows(here && values.apply(*suspect.unless))) return &suspect;
+  }
+  return nullptr;
+}
+
 Finding Survey::settled(std::size_t index, Answer answer) {
   Finding finding = findings_[index];
   finding.answer = std::move(answer);
   const auto* trace = std::get_if<Trace>(&finding.answer.verdict.claim().evidence);
   if (trace == nullptr || is_note(finding.kind)) return finding;
   const State end = std::get<Ending>(replay(system_, *trace)).state;
-  const formula::Valuation values = view_.valuation(end);
-  for (const auto& [suspect, restricted] : cases_[index]) {
+  if (const Suspect* reached = instance_at(index, end)) {
+    const Suspect& suspect = *reached;
     const Term region = suspect.region && suspect.given.value_or(view_.terms().truth(true));
-    const Term here = values.apply(region).simplified();
-    if (finding.kind != Kind::initial_break && !solver_.allows(here)) continue;
-    if (suspect.unless && solver_.allows(here && values.apply(*suspect.unless))) continue;
     if (suspect.harm)
       finding.step = step_where(
           region && view_.typing(system_.actions[view_.moves()[*suspect.harm].action].parameters),

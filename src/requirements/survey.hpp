@@ -21,6 +21,8 @@ public:
   /// The finding with its answer. If that is a trace, it describes the instance that was reached,
   /// or stays open if the trace only seemed to reach one.
   [[nodiscard]] Finding settled(std::size_t index, Answer answer);
+  /// The instance of the finding that is a fault in this state, or null.
+  [[nodiscard]] const Suspect* instance_at(std::size_t index, const State& state);
 
 private:
   struct Case {

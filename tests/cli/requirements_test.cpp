@@ -145,6 +145,53 @@ TEST_F(SpecificationTest, EveryEdgeIsCheckedWhoeverTakesIt) {
   }
 }
 
+TEST_F(SpecificationTest, TwoDeclarationsOfOneNameAreTwoProtocols) {
+  write("m.plait", "var x: 0..1 = 0  agent A { states s  s -> s do x := 1  s -> s do x := 0 }");
+  EXPECT_THAT(unplait("check m.plait --consistency").out, HasSubstr("overlap(A.s->s, A.s->s#2)"));
+  write("m.plait", "var x: 0..1 = 0  action a when true do x := 1  action a when true do x := 0");
+  EXPECT_THAT(unplait("check m.plait --consistency").out, HasSubstr("overlap(a, a#2)"));
+}
+
+TEST_F(SpecificationTest, AProtocolWithNoInstanceLeftStillWaitsForItsEvent) {
+  for (const char* rules :
+       {"agent P { states s  Idle: s -> s on tick  F(n: 1..2): s -> s on dial(n) when enabled }",
+        "action Idle on tick when true  action F(n: 1..2) on dial(n) when enabled"}) {
+    write("m.plait", fmt::format("const enabled = false  event dial(n: 1..2), tick  {}", rules));
+    EXPECT_THAT(unplait("check m.plait --completeness").out, HasSubstr("unhandled-event("))
+        << rules;
+  }
+}
+
+TEST_F(SpecificationTest, ReplayLooksPastARegionThatIsNotExact) {
+  const std::string rule =
+      "var y: int = 0  agent A { states s, t  final t  Root: s -> t do y := any ensure new(y) * "
+      "new(y) == x }";
+  write("m.plait", "var x: int = 2  " + rule);
+  ASSERT_EQ(unplait("check m.plait --completeness --json > saved.json").status, 1);
+  EXPECT_EQ(unplait("replay m.plait saved.json").status, 0);
+  write("m.plait", "var x: int = 4  " + rule);
+  EXPECT_EQ(unplait("replay m.plait saved.json").status, 1);
+}
+
+TEST_F(SpecificationTest, ReplayTakesNoNewAssumptionOnTrust) {
+  const std::string model =
+      "var x: 0..2 = 0  agent A { states s  Flip: s -> s when x < 2 do x := 1 - x }  restrict x == "
+      "2";
+  write("m.plait", model);
+  ASSERT_EQ(unplait("check m.plait --consistency --completeness --json > saved.json").status, 0);
+  EXPECT_EQ(unplait("replay m.plait saved.json").status, 0);
+  ASSERT_EQ(unplait("check m.plait --consistency --json > saved.json").status, 0);
+  for (const char* added : {"  restrict x == 1", "  initial x == 1"}) {
+    write("m.plait", model + added);
+    EXPECT_EQ(unplait("replay m.plait saved.json").status, 1) << added;
+  }
+}
+
+TEST_F(SpecificationTest, ConvertSaysThatInstancesBecomeProtocols) {
+  write("m.plait", "var x: 0..2 = 0  agent A { states s  Pick(k: 0..2): s -> s do x := k }");
+  EXPECT_THAT(unplait("convert m.plait -o flat.plait").err, HasSubstr("more overlaps"));
+}
+
 TEST_F(SpecificationTest, ARefutedRestrictionCountsWhateverElseIsAsked) {
   write("m.plait", "var x: 0..1 = 0  agent P { states s  A: s -> s  B: s -> s }  restrict x == 0");
   EXPECT_THAT(unplait("check m.plait --consistency --completeness").out,

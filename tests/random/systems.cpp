@@ -224,11 +224,14 @@ void add_environment(System& system, Dice& dice) {
     if (dice.percent(40)) guard = table.all({guard, terms.test(inputs, 0)});
   }
   for (const VariableId input : inputs) {
-    Action change{.name = system.variables[input].name, .control = Control::environment};
+    Action change{.name = system.variables[input].name,
+                  .control = Control::environment,
+                  .is_free_change = dice.percent(75)};
     auto& edges = change.participants.emplace_back().edges;
     for (Value value = 0; value <= system.variables[input].type.max; ++value) {
       const Assignment set{table.variable(input), table.constant(value)};
-      edges.push_back({table.not_equal(set.target, set.value), {{set}}});
+      const ExprId rule = change.is_free_change ? Expressions::truth : terms.test(inputs, 0);
+      edges.push_back({table.all({table.not_equal(set.target, set.value), rule}), {{set}}});
     }
     system.actions.add(std::move(change));
   }

@@ -224,7 +224,10 @@ void DeduceEngine::check(const Task& task, std::span<const PropertyId> batch, co
                          Context& context) const {
   std::vector<PropertyId> taken;
   for (const PropertyId id : batch) {
-    if (formula::has_goal(task.properties[id].question)) {
+    const Question& question = task.properties[id].question;
+    if (std::holds_alternative<DeadlockFree>(question) && is_driven(task.system)) {
+      sink(id, Claim::unknown("deduction finds no deadlocks where the environment has rules"));
+    } else if (formula::has_goal(question)) {
       taken.push_back(id);
     } else {
       sink(id, Claim::unknown("deduction answers only whether a state is reachable"));

@@ -126,7 +126,8 @@ void Product::note_duties(const Explorer& explorer, const Successors& successors
       state_duties_[party / word_bits] |= bit_of(party);
   }
   for (Word& word : state_duties_) word = ~word;  // nothing is owed to a party that cannot move
-  if (duty_count_ > parties_.count && !is_stuck(explorer.stepper(), successors, 0)) {
+  if (duty_count_ > parties_.count && successors.size() > 0 &&
+      !is_stuck(explorer.stepper(), successors, 0)) {
     state_duties_.back() &= ~bit_of(parties_.count);
   }
 }

@@ -10,9 +10,30 @@ std::optional<Trace> trace_into(const Bdd& target, Exploration& exploration) {
   return exploration.run_to(target).trace;
 }
 
+std::optional<Trace> find_driven_deadlock(Exploration& exploration) {
+  if (!exploration.is_complete()) return std::nullopt;
+  RelationView& view = exploration.view();
+  const System& system = view.system();
+  std::vector<dd::Relation> environment;
+  Bdd moving = exploration.nothing();
+  for (const ActionId id : system.actions.ids()) {
+    const relation::ActionRelation& action = view.actions()[id];
+    if (system.actions[id].control == Control::environment) {
+      environment.push_back(action.steps);
+    } else {
+      moving |= action.steps.sources() | action.failing;
+    }
+  }
+  const Bdd& reached = exploration.reached();
+  const Bdd waiting = dd::Relations{exploration.manager(), std::move(environment)}.closure(
+      Direction::backward, moving & reached, reached);
+  return trace_into(reached - waiting - view.satisfying(system.final), exploration);
+}
+
 std::optional<Trace> find_deadlock(Exploration& exploration) {
   RelationView& view = exploration.view();
   const System& system = view.system();
+  if (is_driven(system)) return find_driven_deadlock(exploration);
   VariableSet inputs;
   for (const VariableId id : system.variables.ids()) {
     if (system.variables[id].role == Role::input) inputs.push_back(id);

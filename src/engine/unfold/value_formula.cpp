@@ -79,6 +79,8 @@ Literal ValueFormula::any_enabled(bool for_some_inputs) {
 }
 
 Literal ValueFormula::is_deadlock() {
+  if (is_driven(system_))
+    throw Obstacle{"a prefix does not show deadlocks where the environment has rules"};
   const bool inputs = std::ranges::count(system_.variables, Role::input, &Variable::role) > 0;
   if (inputs && system_.constraint != Expressions::truth) {
     throw Obstacle{"a prefix does not show deadlocks where there are inputs and a constraint"};

@@ -74,7 +74,8 @@ private:
       if (items.size() < 2) continue;
       Action change{.name = "change " + name,
                     .control = Control::environment,
-                    .span = system_.variables[items[0]].span};
+                    .span = system_.variables[items[0]].span,
+                    .is_free_change = true};
       for (const VariableId id : items) {
         Participant& item =
             change.participants.emplace_back(input_change(id, system_).participants[0]);

@@ -38,14 +38,21 @@ public:
       lowering_.diagnostics().warning(shared.syntax->head.span,
                                       fmt::format("no edge is labelled '{}'", name));
     }
-    for (auto& [action, is_instance] : drafts_) {
-      const auto is_stuck = [](const Participant& party) { return party.edges.empty(); };
-      if (is_instance && std::ranges::any_of(action.participants, is_stuck)) continue;
-      system_.actions.add(std::move(action));
+    for (Draft& draft : drafts_) {
+      if (!is_ruled_out(draft)) system_.actions.add(std::move(draft.first));
     }
   }
 
 private:
+  /// An action, and whether to leave it out if a participant has no edge.
+  using Draft = std::pair<Action, bool>;
+
+  static bool is_ruled_out(const Draft& draft) {
+    return draft.second &&
+           std::ranges::any_of(draft.first.participants,
+                               [](const Participant& party) { return party.edges.empty(); });
+  }
+
   /// Actions with bodies may share a name, as the transitions of a net may.
   void declare(const ActionSyntax& syntax) {
     const auto [entry, fresh] = shared_.try_emplace(syntax.head.name, SharedAction{&syntax});
@@ -64,6 +71,7 @@ private:
   void add_bodies(const ActionSyntax& syntax) {
     if (syntax.participants.empty()) return;
     const Head& head = syntax.head;
+    const std::size_t before = drafts_.size();
     lowering_.for_each_open(head.parameters, [&](const std::vector<Term>& arguments) {
       Action action{lowering_.spell(head.name, arguments), head.caption, syntax.control};
       lowering_.spend(edge_cost + 2 * text_cost(action.name) + text_cost(action.caption),
@@ -83,6 +91,13 @@ private:
       }
       drafts_.emplace_back(std::move(action), !arguments.empty());
     });
+    const auto made = std::span{drafts_}.subspan(before);
+    if (made.empty() || !std::ranges::all_of(made, is_ruled_out)) return;
+    for (const Clauses& clauses : syntax.participants[0]) {
+      if (!clauses.trigger) continue;
+      std::ranges::move(lower_dead_clauses(clauses, lowering_).edges,
+                        std::back_inserter(made[0].first.participants[0].edges));
+    }
   }
 
   void add_family(const AgentSyntax& syntax) {
@@ -91,7 +106,13 @@ private:
         const auto found = written.label ? shared_.find(written.label->name) : shared_.end();
         SharedAction* shared = found == shared_.end() ? nullptr : &found->second;
         Instance instance;
-        if (fits(written, shared)) instantiate(written, agent, shared, instance);
+        if (!fits(written, shared)) continue;
+        has_edge_ = false;
+        instantiate(written, agent, shared, instance);
+        // With every instance ruled out, the agent still waits for the event.
+        wants_dead_edge_ = !has_edge_ && written.clauses.trigger;
+        if (wants_dead_edge_) instantiate(written, agent, shared, instance);
+        wants_dead_edge_ = false;
       }
     });
   }
@@ -163,7 +184,10 @@ private:
       arrival.push_back({expressions_.variable(*system_.agents[agent].location),
                          expressions_.constant(lowering_.state(written.target, location->sort))});
     }
-    const Alternatives common = lower_clauses(written.clauses, arrival, lowering_);
+    const Alternatives common = std::exchange(wants_dead_edge_, false)
+                                    ? lower_dead_clauses(written.clauses, lowering_)
+                                    : lower_clauses(written.clauses, arrival, lowering_);
+    has_edge_ = has_edge_ || !common.edges.empty();
     const auto add = [&](const std::string& label, std::optional<Value> source,
                          const Update& move) {
       const ExprId at_source =
@@ -241,8 +265,9 @@ private:
   Expressions& expressions_;
   std::map<std::string, SharedAction> shared_;
   std::map<std::tuple<std::optional<AgentId>, std::string, std::string>, std::size_t> labelled_;
-  /// Each action, and whether to leave it out if a participant has no edge.
-  std::vector<std::pair<Action, bool>> drafts_;
+  std::vector<Draft> drafts_;
+  bool has_edge_ = false;  // of the declaration at hand
+  bool wants_dead_edge_ = false;
 };
 
 }  // namespace

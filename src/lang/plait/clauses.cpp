@@ -39,6 +39,22 @@ public:
     return std::move(result_);
   }
 
+  /// The arguments as written may be outside their domains, just because the guard is false.
+  Alternatives run_dead() {
+    Clause clause;
+    clause.precondition = Expressions::falsity;
+    const auto event = lowering_.names.events.find(clauses_.trigger.value().name);
+    if (event == lowering_.names.events.end()) return {};
+    const auto& [trigger, domains] = event->second;
+    clause.trigger = trigger;
+    for (const Domain& domain : domains)
+      clause.arguments.push_back(expressions_.constant(domain.min));
+    return {{{Expressions::falsity,
+              {},
+              clauses_.span,
+              system_.requirements.clauses.add(std::move(clause))}}};
+  }
+
 private:
   /// An assignment as it was written: to a variable, or to a function at an argument.
   struct Written {
@@ -188,6 +204,10 @@ private:
 
 Alternatives lower_clauses(const Clauses& clauses, const Update& arrival, Lowering& lowering) {
   return ClauseLowering{clauses, arrival, lowering}.run();
+}
+
+Alternatives lower_dead_clauses(const Clauses& clauses, Lowering& lowering) {
+  return ClauseLowering{clauses, Update{}, lowering}.run_dead();
 }
 
 }  // namespace unplait::plait

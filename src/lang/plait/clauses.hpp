@@ -17,4 +17,7 @@ struct Alternatives {
 [[nodiscard]] Alternatives lower_clauses(const Clauses& clauses, const Update& arrival,
                                          Lowering& lowering);
 
+/// An edge that is never enabled, but still waits for the event. Requires a trigger.
+[[nodiscard]] Alternatives lower_dead_clauses(const Clauses& clauses, Lowering& lowering);
+
 }  // namespace unplait::plait

@@ -1,5 +1,6 @@
 #include "view/formula/goals.hpp"
 
+#include "model/semantics.hpp"
 #include "view/formula/projection.hpp"
 
 namespace unplait::formula {
@@ -88,7 +89,11 @@ Term is_open(MoveId move, FormulaView& view) {
   return view.terms().all(parties);
 }
 
-Term can_move(FormulaView& view) { return view.terms().any(ways_to_move(view)); }
+Term can_move(FormulaView& view) {
+  if (is_driven(view.system()))
+    throw Obstacle{"no formula describes deadlocks where the environment has rules"};
+  return view.terms().any(ways_to_move(view));
+}
 
 bool has_goal(const Question& question) {
   return std::holds_alternative<Invariant>(question) ||
@@ -105,7 +110,8 @@ std::optional<States> goal_of(const Question& question, FormulaView& view) {
     return {{view.satisfying(reachable->condition)}};
   if (std::holds_alternative<Assertions>(question)) return {{faults(view)}};
   if (std::holds_alternative<OneSafe>(question)) return {{second_tokens(view)}};
-  if (!std::holds_alternative<DeadlockFree>(question)) return std::nullopt;
+  if (!std::holds_alternative<DeadlockFree>(question) || is_driven(view.system()))
+    return std::nullopt;
   States stuck = none_of(ways_to_move(view), view);
   stuck.condition = stuck.condition && !view.satisfying(view.system().final);
   return stuck;
