@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
 #include <set>
 #include <unordered_set>
+
+#include "model/waiting.hpp"
 
 namespace unplait {
 namespace {
@@ -117,24 +118,6 @@ bool has_step_for_some_inputs(const System& system, const State& state, ActionId
   return false;
 }
 
-bool has_step_after_environment(const System& system, const State& start) {
-  constexpr std::size_t most_states = 100'000;
-  std::set<std::vector<Value>> seen{{start.begin(), start.end()}};
-  for (std::deque<State> open{start}; !open.empty(); open.pop_front()) {
-    const std::vector<Step> steps = steps_from(system, open.front());
-    for (const Step& step : steps) {
-      if (system.actions[step.action].control != Control::environment) return true;
-      StepResult result = take(system, open.front(), step);
-      auto* next = std::get_if<State>(&result);
-      if (next != nullptr && seen.emplace(next->begin(), next->end()).second)
-        open.push_back(std::move(*next));
-    }
-    if (seen.size() > most_states)
-      throw Obstacle{fmt::format("the environment alone leads to over {} states", most_states)};
-  }
-  return false;
-}
-
 bool fits(const System& system, const Variable& variable, Value value) {
   if (!variable.is_function) return variable.type.contains(value);
   const Function* function = system.expressions.functions().find(value);
@@ -224,7 +207,7 @@ bool is_driven(const System& system) {
 }
 
 bool is_stuck(const System& system, const State& state) {
-  if (is_driven(system)) return !has_step_after_environment(system, state);
+  if (is_driven(system)) return !Waiting{system}.ends(state);
   for (const ActionId action : system.actions.ids()) {
     if (system.actions[action].control == Control::environment) continue;
     if (has_step_for_some_inputs(system, state, action)) return false;

@@ -28,7 +28,9 @@ Table<ActionId, std::string> distinct_protocols(const System& system) {
   std::map<std::string, std::map<std::uint32_t, std::size_t>> twins;
   for (const ActionId id : system.actions.ids()) {
     names.add(protocol_of(id, system));
-    if (!seen.insert(system.actions[id].name).second) twins[names[id]];
+    const Action& action = system.actions[id];
+    // The edges that an agent gives one label are one protocol, wherever they stand.
+    if (!seen.insert(action.name).second || names[id] == action.protocol) twins[names[id]];
   }
   for (const ActionId id : system.actions.ids()) {
     const auto found = twins.find(names[id]);

@@ -150,11 +150,15 @@ TEST_F(SpecificationTest, TwoDeclarationsOfOneNameAreTwoProtocols) {
   EXPECT_THAT(unplait("check m.plait --consistency").out, HasSubstr("overlap(A.s->s, A.s->s#2)"));
   write("m.plait", "var x: 0..1 = 0  action a when true do x := 1  action a when true do x := 0");
   EXPECT_THAT(unplait("check m.plait --consistency").out, HasSubstr("overlap(a, a#2)"));
+  write("m.plait", "var x: 0..1 = 0  action a when true  action a(i: 0..1) when true do x := i");
+  EXPECT_THAT(unplait("check m.plait --consistency").out, HasSubstr("overlap(a, a#2)"));
 }
 
 TEST_F(SpecificationTest, AProtocolWithNoInstanceLeftStillWaitsForItsEvent) {
   for (const char* rules :
        {"agent P { states s  Idle: s -> s on tick  F(n: 1..2): s -> s on dial(n) when enabled }",
+        "action link(0..1)  agent P { states s  Idle: s -> s  link(k: 0..1): s -> s on tick }  "
+        "agent Q { states s  Idle: s -> s  link(k: 0..1): s -> s when enabled }",
         "action Idle on tick when true  action F(n: 1..2) on dial(n) when enabled"}) {
     write("m.plait", fmt::format("const enabled = false  event dial(n: 1..2), tick  {}", rules));
     EXPECT_THAT(unplait("check m.plait --completeness").out, HasSubstr("unhandled-event("))

@@ -30,7 +30,7 @@ bool is_stuck(const stepping::Stepper& stepper, const stepping::Successors& succ
     if (action.control != Control::environment) return false;
   }
   if (!program.has_inputs()) return stepper.failures().empty();
-  return unplait::is_stuck(program.system(), program.layout().unpack(stepper.state()));
+  return program.is_stuck(stepper.state());
 }
 
 bool Goals::add(PropertyId id, const Question& question) {

@@ -4,6 +4,7 @@
 
 #include "lang/plait/clauses.hpp"
 #include "lang/plait/grammar.hpp"
+#include "lang/plait/ruled_out.hpp"
 #include "syntax/spelling.hpp"
 
 namespace unplait::plait {
@@ -26,7 +27,7 @@ public:
   explicit ActionLowering(Lowering& lowering)
       : lowering_{lowering}, system_{lowering.system}, expressions_{lowering.expressions} {}
 
-  void run() {
+  std::set<VariableId> run() {
     const FileSyntax& file = lowering_.names.file;
     for (const auto* syntax : file.all<ActionSyntax>()) declare(*syntax);
     for (const Declaration& declaration : file.declarations) {
@@ -38,21 +39,11 @@ public:
       lowering_.diagnostics().warning(shared.syntax->head.span,
                                       fmt::format("no edge is labelled '{}'", name));
     }
-    for (Draft& draft : drafts_) {
-      if (!is_ruled_out(draft)) system_.actions.add(std::move(draft.first));
-    }
+    ruled_out_.settle(std::move(drafts_));
+    return std::move(ruled_out_.driven);
   }
 
 private:
-  /// An action, and whether to leave it out if a participant has no edge.
-  using Draft = std::pair<Action, bool>;
-
-  static bool is_ruled_out(const Draft& draft) {
-    return draft.second &&
-           std::ranges::any_of(draft.first.participants,
-                               [](const Participant& party) { return party.edges.empty(); });
-  }
-
   /// Actions with bodies may share a name, as the transitions of a net may.
   void declare(const ActionSyntax& syntax) {
     const auto [entry, fresh] = shared_.try_emplace(syntax.head.name, SharedAction{&syntax});
@@ -85,18 +76,20 @@ private:
         auto& edges = action.participants.emplace_back().edges;
         for (const Clauses& clauses : choice) {
           Alternatives lowered = lower_clauses(clauses, {}, lowering_);
+          if (lowered.edges.empty() && syntax.control == Control::environment)
+            ruled_out_.note_driven(clauses);
           std::ranges::move(lowered.edges, std::back_inserter(edges));
           add_parameters(action, lowered.parameters);
         }
       }
-      drafts_.emplace_back(std::move(action), !arguments.empty());
+      drafts_.push_back({std::move(action), !arguments.empty()});
     });
     const auto made = std::span{drafts_}.subspan(before);
-    if (made.empty() || !std::ranges::all_of(made, is_ruled_out)) return;
+    if (made.empty() || !std::ranges::all_of(made, &Draft::is_ruled_out)) return;
     for (const Clauses& clauses : syntax.participants[0]) {
       if (!clauses.trigger) continue;
       std::ranges::move(lower_dead_clauses(clauses, lowering_).edges,
-                        std::back_inserter(made[0].first.participants[0].edges));
+                        std::back_inserter(made[0].action.participants[0].edges));
     }
   }
 
@@ -188,6 +181,9 @@ private:
                                     ? lower_dead_clauses(written.clauses, lowering_)
                                     : lower_clauses(written.clauses, arrival, lowering_);
     has_edge_ = has_edge_ || !common.edges.empty();
+    const Control control = shared != nullptr ? shared->syntax->control : written.control;
+    if (common.edges.empty() && control == Control::environment)
+      ruled_out_.note_driven(written.clauses);
     const auto add = [&](const std::string& label, std::optional<Value> source,
                          const Update& move) {
       const ExprId at_source =
@@ -247,9 +243,9 @@ private:
         const Head& head = shared->syntax->head;
         fresh = {label, head.caption, shared->syntax->control, {}, {}, head.span};
       }
-      drafts_.emplace_back(std::move(fresh), true);
+      drafts_.push_back({std::move(fresh), true});
     }
-    Action& action = drafts_[index].first;
+    Action& action = drafts_[index].action;
     if (shared == nullptr && action.control != written.control) {
       lowering_.error(written.clauses.span, "edges with one label must agree on who controls it");
     }
@@ -266,13 +262,14 @@ private:
   std::map<std::string, SharedAction> shared_;
   std::map<std::tuple<std::optional<AgentId>, std::string, std::string>, std::size_t> labelled_;
   std::vector<Draft> drafts_;
+  RuledOut ruled_out_{lowering_};
   bool has_edge_ = false;  // of the declaration at hand
   bool wants_dead_edge_ = false;
 };
 
 }  // namespace
 
-void add_actions(Lowering& lowering) { ActionLowering{lowering}.run(); }
+std::set<VariableId> add_actions(Lowering& lowering) { return ActionLowering{lowering}.run(); }
 
 std::string default_label(const std::string& source, const std::string& target) {
   return source + "->" + target;

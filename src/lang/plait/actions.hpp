@@ -9,7 +9,8 @@
 namespace unplait::plait {
 
 /// Actions come in the order of their first edges.
-void add_actions(Lowering& lowering);
+/// Gives the variables that the environment assigns in instances that were left out.
+[[nodiscard]] std::set<VariableId> add_actions(Lowering& lowering);
 
 /// The name of an edge without a label.
 [[nodiscard]] std::string default_label(const std::string& source, const std::string& target);

@@ -25,6 +25,10 @@ Lowering::Lowering(const SyntaxTree& tree, Names& model_names, System& target,
       diagnostics_{diagnostics} {}
 
 void Lowering::error(Span span, std::string message) {
+  if (probe_failed_) {
+    probe_failed_ = true;
+    return;
+  }
   if (faulty_.emplace(span.file, span.offset).second) diagnostics_.error(span, std::move(message));
 }
 

@@ -40,6 +40,8 @@ public:
   Term target(SyntaxId id);
   /// The function that holds the items. Nothing after an error.
   std::optional<ExprId> list(SyntaxId id);
+  /// What a statement that is ruled out would assign, if that exists. Reports no error.
+  std::optional<ExprId> probe_target(SyntaxId id);
   /// The value, or a run-time error if it is outside the domain.
   ExprId within(ExprId value, const Domain& domain, Fault fault);
   /// The variable that stands for a value which the solver chooses. One for each `place`, and
@@ -122,6 +124,7 @@ private:
   Diagnostics& diagnostics_;
   std::set<std::pair<FileId, std::uint32_t>> faulty_;
   std::size_t depth_ = 0;
+  std::optional<bool> probe_failed_;  // set while errors are only noted
 };
 
 }  // namespace unplait::plait

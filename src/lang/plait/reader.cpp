@@ -58,10 +58,14 @@ void expand_plain_definitions(Lowering& lowering) {
   }
 }
 
-void add_input_changes(Lowering& lowering) {
+void add_input_changes(const std::set<VariableId>& driven, Lowering& lowering) {
   System& system = lowering.system;
   for (const VariableId id : free_inputs(system)) {
-    const Variable& input = system.variables[id];
+    Variable& input = system.variables[id];
+    if (driven.contains(id)) {
+      input.role = Role::data;  // each action that would change it is ruled out
+      continue;
+    }
     const auto width =
         static_cast<std::size_t>(input.type.max) - static_cast<std::size_t>(input.type.min);
     if (!input.type.finite() || width >= max_input_values) {
@@ -100,12 +104,12 @@ Model read_plait(FileId file, const Sources& sources, Diagnostics& diagnostics,
   diagnostics.throw_if_errors();
   resolve_owners(lowering);
   plait::expand_plain_definitions(lowering);
-  add_actions(lowering);
+  const std::set<VariableId> driven = add_actions(lowering);
   add_conditions(lowering);
   task.properties = lower_properties(lowering);
   diagnostics.throw_if_errors();
   plait::check_writes(task.system, diagnostics);
-  plait::add_input_changes(lowering);
+  plait::add_input_changes(driven, lowering);
   return {std::move(task), std::move(scope)};
 } catch (const TooDeep& obstacle) {
   diagnostics.fail({file}, obstacle.what());

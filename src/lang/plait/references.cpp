@@ -274,7 +274,16 @@ Term Lowering::expand(Definition& definition, Family* family, const std::vector<
   definition.expanding = false;
   frame = std::move(outer);
   tree_ = outer_tree;
-  return definition.expansions[key] = result;
+  return probe_failed_ ? result : definition.expansions[key] = result;
+}
+
+std::optional<ExprId> Lowering::probe_target(SyntaxId id) {
+  probe_failed_ = false;
+  const Term result = target(id);
+  const bool failed = std::exchange(probe_failed_, std::nullopt).value();
+  if (failed || result.sort == error_sort || expressions[result.id].op == Op::lookup)
+    return std::nullopt;
+  return result.id;
 }
 
 Term Lowering::target(SyntaxId id) {

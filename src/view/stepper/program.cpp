@@ -18,6 +18,7 @@ Program::Program(const System& system, const Extents& extents, std::span<const E
     : system_{system},
       context_{context},
       has_inputs_{unplait::has_inputs(system)},
+      waiting_{is_driven(system) ? std::make_unique<Waiting>(system) : nullptr},
       layout_{system, extents},
       moves_{moves_of(system)},
       routine_of_(system.expressions.size()) {
@@ -47,6 +48,11 @@ Program::Program(const System& system, const Extents& extents, std::span<const E
   watch(system.transient);
   std::ranges::for_each(watched, watch);
   if (execution == Execution::compiled) generate_code();
+}
+
+bool Program::is_stuck(const Word* state) const {
+  const State values = layout_.unpack(state);
+  return waiting_ ? !waiting_->ends(values) : unplait::is_stuck(system_, values);
 }
 
 void Program::generate_code() {

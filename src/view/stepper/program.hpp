@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/moves.hpp"
+#include "model/waiting.hpp"
 #include "view/stepper/compiler.hpp"
 #include "view/stepper/extents.hpp"
 #include "view/stepper/guard_filter.hpp"
@@ -31,6 +32,8 @@ public:
   [[nodiscard]] const System& system() const { return system_; }
   [[nodiscard]] Context& context() const { return context_; }
   [[nodiscard]] bool has_inputs() const { return has_inputs_; }
+  /// As `unplait::is_stuck`, but it remembers where the environment leads.
+  [[nodiscard]] bool is_stuck(const Word* state) const;
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] const GuardFilter& filter() const { return *filter_; }
   [[nodiscard]] const Table<MoveId, Move>& moves() const { return moves_; }
@@ -60,6 +63,7 @@ private:
   const System& system_;
   Context& context_;
   bool has_inputs_;
+  std::unique_ptr<Waiting> waiting_;  // if the system is driven
   Layout layout_;
   Table<MoveId, Move> moves_;
   std::vector<EdgeInfo> edges_;

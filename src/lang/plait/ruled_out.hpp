@@ -1,0 +1,35 @@
+// Leaves out the instances of actions that constants rule out.
+//
+// Invariant: that changes no meaning. An agent still waits for the event of such an instance, and
+// an input that the environment assigns in one does not become free.
+#pragma once
+
+#include "lang/plait/lowering.hpp"
+
+namespace unplait::plait {
+
+struct Draft {
+  Action action;
+  bool is_instance = false;
+
+  [[nodiscard]] bool is_ruled_out() const;
+};
+
+class RuledOut {
+public:
+  explicit RuledOut(Lowering& lowering) : lowering_{lowering} {}
+
+  /// For clauses of the environment that gave no edge, with their parameters still bound.
+  void note_driven(const Clauses& clauses);
+  /// Adds the drafts that stay to the system.
+  void settle(std::vector<Draft> drafts);
+
+  std::set<VariableId> driven;  ///< What the environment assigns in the instances left out.
+
+private:
+  void note_driven(ExprId target);
+
+  Lowering& lowering_;
+};
+
+}  // namespace unplait::plait
