@@ -238,5 +238,16 @@ TEST(CifTest, RefusesWithPlaceAndCause) {
     EXPECT_THAT(refusal(read_cif, text), testing::HasSubstr(message)) << text;
 }
 
+TEST(CifTest, WarnsOfAnInitialConditionThatMayFail) {
+  const auto messages = [](const std::string& start) {
+    Reading in{"plant p: disc int x " + start + "; location: initial x + 1 > 0; end"};
+    static_cast<void>(read_cif(in.file, in.sources, in.diagnostics));
+    return in.messages();
+  };
+  EXPECT_THAT(messages("= 2147483647"), testing::HasSubstr("may fail to evaluate"));
+  EXPECT_THAT(messages("in any"), testing::HasSubstr("may fail to evaluate"));
+  EXPECT_EQ(messages("= 1"), "");
+}
+
 }  // namespace
 }  // namespace unplait

@@ -2,8 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <limits>
+#include <random>
 
+#include "model/definedness.hpp"
 #include "model/evaluate.hpp"
 
 namespace unplait {
@@ -48,6 +51,35 @@ TEST_F(ExpressionTest, SharedPartsAreEvaluatedOnce) {
   ExprId doubled = x;
   for (int round = 0; round < 60; ++round) doubled = table.add(doubled, doubled);
   EXPECT_EQ(value(doubled, 1), Value{1} << 60);
+}
+
+TEST_F(ExpressionTest, DefinednessHoldsExactlyWhereEvaluationSucceeds) {
+  table.variable(VariableId{1});
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    std::mt19937 dice{seed};
+    std::vector<ExprId> pool{x, table.add(x, table.constant(-1)), table.add(x, table.constant(2))};
+    const auto pick = [&] { return pool[dice() % pool.size()]; };
+    for (int round = 0; round < 8; ++round) {
+      const std::array parts{pick(), pick(), pick()};
+      const std::array choices{table.all(parts),
+                               table.any(parts),
+                               table.if_then_else(parts[0], parts[1], parts[2]),
+                               table.provided(parts[0], parts[1], Fault::value),
+                               table.element(VariableId{0}, 2, parts[0]),
+                               table.binary(Op::divide, parts[0], parts[1]),
+                               table.binary(Op::remainder, parts[0], parts[1]),
+                               table.binary(Op::shift_right, parts[0], parts[1]),
+                               table.sum(parts)};
+      const ExprId id = pool.emplace_back(choices[dice() % choices.size()]);
+      const ExprId defined = definedness(table, id);
+      const ExprId is_evaluated = table.any({id, Expressions::truth});
+      for (const Value of_x : {-2, -1, 0, 1, 2, 62, 63}) {
+        const State state(2, of_x);
+        ASSERT_EQ(evaluate(table, defined, state) != 0, satisfies(table, is_evaluated, state))
+            << "seed " << seed;
+      }
+    }
+  }
 }
 
 TEST_F(ExpressionTest, DepthIsLimited) {

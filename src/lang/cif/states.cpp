@@ -2,6 +2,8 @@
 
 #include <unordered_set>
 
+#include "analysis/ranges.hpp"
+#include "model/definedness.hpp"
 #include "model/evaluate.hpp"
 #include "model/inputs.hpp"
 #include "model/semantics.hpp"
@@ -62,13 +64,14 @@ public:
       if (symbol->kind == Kind::initial) initial_.push_back(predicate(*symbol->syntax, *symbol));
       if (symbol->kind == Kind::marked) marked_.push_back(predicate(*symbol->syntax, *symbol));
       if (is_state_invariant(*symbol->syntax))
-        constraint_.push_back(predicate(*symbol->syntax, *symbol));
+        add_invariant(predicate(*symbol->syntax, *symbol), symbol->syntax->span);
     }
     state_ = default_state(system_);
     while (!derived_.empty()) derive(derived_.begin()->first);
     system_.initial = expressions_.all(initial_);
     system_.constraint = expressions_.all(constraint_);
     system_.marked = expressions_.all(marked_);
+    warn_of_fallible_starts();
   }
 
 private:
@@ -80,7 +83,31 @@ private:
 
   ExprId predicate(const Declaration& syntax, const Symbol& beside) {
     if (syntax.values.empty()) return Expressions::truth;
-    return evaluator_.condition(syntax.values[0], {evaluator_.tree, *beside.home});
+    const ExprId holds = evaluator_.condition(syntax.values[0], {evaluator_.tree, *beside.home});
+    if (syntax.kind == Kind::initial && expressions_[holds].can_fail)
+      fallible_starts_.emplace_back(holds, syntax.span);
+    return holds;
+  }
+
+  /// A state where it fails to evaluate stays, so that the error is found there.
+  void add_invariant(ExprId holds, Span span) {
+    const ExprId defined = definedness(expressions_, holds);
+    constraint_.push_back(expressions_.implies(defined, holds));
+    if (defined != Expressions::truth) system_.assertions.push_back({defined, span});
+  }
+
+  /// No assertion can speak of initial states alone.
+  void warn_of_fallible_starts() {
+    if (fallible_starts_.empty()) return;
+    Ranges ranges{system_};
+    for (const VariableId id : system_.variables.ids()) {
+      if (const auto value = system_.variables[id].initial) ranges.assume(id, {*value, *value});
+    }
+    for (const auto& [holds, span] : fallible_starts_) {
+      if (!ranges.of(holds).may_fail) continue;
+      evaluator_.budget.diagnostics.warning(
+          span, "this condition may fail to evaluate; a state where it does is not initial");
+    }
   }
 
   /// For each location where it can hold, that the automaton is there and its predicates hold.
@@ -127,7 +154,7 @@ private:
       for (const Declaration& item : location->syntax->members) {
         if (!is_state_invariant(item)) continue;
         const ExprId here = evaluator_.is_at(*location, item.span);
-        constraint_.push_back(expressions_.implies(here, predicate(item, *location)));
+        add_invariant(expressions_.implies(here, predicate(item, *location)), item.span);
       }
     }
   }
@@ -205,6 +232,7 @@ private:
   std::vector<ExprId> initial_;
   std::vector<ExprId> constraint_;
   std::vector<ExprId> marked_;
+  std::vector<std::pair<ExprId, Span>> fallible_starts_;
   std::map<VariableId, ExprId> derived_;  // initial values that read other variables
   std::set<VariableId> in_progress_;
   State state_;
