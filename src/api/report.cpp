@@ -1,5 +1,6 @@
 #include "api/contents.hpp"
 #include "report/contest.hpp"
+#include "report/diagnosis.hpp"
 #include "report/json.hpp"
 #include "report/printed.hpp"
 #include "report/text.hpp"
@@ -50,6 +51,10 @@ api::Result public_result(const std::string& name, const Answer& answer, const S
     result.traces.push_back(public_trace(*system, run.stem, run.loop));
   if (const auto* lasso = std::get_if<Lasso>(&claim.evidence))
     result.traces[0].loop_start = lasso->stem.steps.size();
+  if (const auto* twins = std::get_if<Twins>(&claim.evidence)) {
+    result.traces[0].loop_start = twins->faulty.stem.steps.size();
+    result.traces[1].loop_start = twins->sound.stem.steps.size();
+  }
   if (const auto* proof = std::get_if<Proof>(&claim.evidence)) result.invariant = proof->invariant;
   return result;
 }
@@ -88,7 +93,11 @@ std::vector<Result> Report::results() const {
   return all;
 }
 
-Figures Report::figures() const { return public_figures(contents_->report.figures); }
+Figures Report::figures() const {
+  Figures figures = public_figures(contents_->report.figures);
+  figures.merge(public_figures(diagnosis_figures(contents_->report)));
+  return figures;
+}
 
 std::string Report::text() const { return to_text(contents_->report); }
 

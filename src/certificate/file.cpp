@@ -142,6 +142,8 @@ private:
       asking.fairness = Fairness::weak;
     } else if (kind == "compare") {
       asking.responses.compared.push_back(quoted());
+    } else if (kind == "observe") {
+      asking.observed.push_back(quoted());
     } else if (kind == "response-in-iterations") {
       asking.responses.unit = ResponseUnit::iterations;
     } else if (kind == "premise" || kind == "answer") {

@@ -8,6 +8,7 @@
 #include "certificate/infinite_runs.hpp"
 #include "certificate/reading.hpp"
 #include "question/causal_monitor.hpp"
+#include "question/twin_plant.hpp"
 
 namespace unplait::cert {
 namespace {
@@ -65,6 +66,12 @@ void verify_monitored(Subject& subject, const Causal& asked, Reading reading) {
   reading.finish();
 }
 
+void verify_twinned(Subject& subject, const TwinPlant& plant, Reading reading) {
+  Subject twin{plant.system, subject.means};
+  verify(twin, {plant.question, Outcome::holds}, reading.part());
+  reading.finish();
+}
+
 }  // namespace
 
 Statement statement_of(const Question& question, const Claim& claim) {
@@ -100,6 +107,8 @@ void verify(Subject& subject, const Statement& statement, const Certificate& cer
     return verify_bound(subject, asked->sum, statement.figures, reading);
   if (const auto* asked = std::get_if<Causal>(&question); asked && rule == "monitor")
     return verify_monitored(subject, *asked, reading);
+  if (const auto* asked = std::get_if<Diagnosable>(&question); asked && rule == "twin")
+    return verify_twinned(subject, twin_plant(subject.system, *asked), reading);
   if (is_one_of<StablePlace>(question) && rule == "stable")
     return verify_stable_place(subject, reading);
   if (is_one_of<Live>(question) && rule == "homes") return verify_liveness(subject, reading);

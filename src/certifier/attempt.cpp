@@ -5,6 +5,7 @@
 #include "certifier/seeds.hpp"
 #include "certifier/strategy.hpp"
 #include "question/causal_monitor.hpp"
+#include "question/twin_plant.hpp"
 
 namespace unplait::certifier {
 namespace {
@@ -24,6 +25,19 @@ Attempt attempt_with_monitor(const Causal& asked, const Hints& hints, cert::Subj
   };
 }
 
+Attempt attempt_on_twin(TwinPlant plant, const Hints& hints, cert::Subject& subject) {
+  const auto twin = std::make_shared<cert::Subject>(std::move(plant.system), subject.means);
+  const auto question = std::make_shared<Question>(std::move(plant.question));
+  const auto none = std::make_shared<Hints>();  // the hints are about the model
+  return [twin, question, none, &hints,
+          inner = attempt_at(*question, *none, *twin)](std::size_t effort) -> std::optional<Claim> {
+    std::optional<Claim> claim = inner(effort);
+    if (!claim || claim->outcome == Outcome::unknown) return claim;
+    if (claim->outcome == Outcome::violated) return refuted(hints);
+    return certified(Outcome::holds, infer("twin", {}, {claim->certificate}));
+  };
+}
+
 }  // namespace
 
 Attempt attempt_at(const Question& question, const Hints& hints, cert::Subject& subject) {
@@ -31,6 +45,8 @@ Attempt attempt_at(const Question& question, const Hints& hints, cert::Subject& 
   if (const auto* asked = std::get_if<Ctl>(&question)) return find_strategy(*asked, hints, subject);
   if (const auto* asked = std::get_if<Causal>(&question))
     return attempt_with_monitor(*asked, hints, subject);
+  if (const auto* asked = std::get_if<Diagnosable>(&question))
+    return attempt_on_twin(twin_plant(subject.system, *asked), hints, subject);
   Attempt whole = find_labels(question, hints, subject);
   const auto goal = goal_of(question, subject.system);
   if (!goal) return whole;

@@ -8,6 +8,7 @@
 #include "base/overloaded.hpp"
 #include "certificate/verify.hpp"
 #include "check/causal.hpp"
+#include "check/diagnosis.hpp"
 #include "check/global_questions.hpp"
 #include "check/lasso.hpp"
 #include "check/responses.hpp"
@@ -110,6 +111,18 @@ Finding require_dead_actions(const System& system, const Evidence& evidence) {
     if (id.index() >= system.actions.size()) return Flaw{"the model has no such dead action"};
   }
   return std::nullopt;
+}
+
+Finding require_for_alarms(const System& system, const Diagnosable& asked, const Claim& claim) {
+  return claim.outcome == Outcome::holds ? require_exhausted(claim.evidence)
+                                         : find_twins_flaw(system, asked, claim.evidence);
+}
+
+Finding require_for_alarms(const System& system, const Diagnosis& asked, const Claim& claim) {
+  const bool has_run =
+      (claim.outcome == Outcome::holds) == (asked.thesis == Diagnosis::Thesis::explained);
+  return has_run ? find_explanation_flaw(system, asked, claim.evidence)
+                 : require_exhausted(claim.evidence);
 }
 
 /// One outcome of such a question is shown by a run, and the other by a proof or a search.
@@ -222,7 +235,7 @@ std::optional<Flaw> Checker::find_flaw(const Question& question, const Claim& cl
       [&](Invariant asked) {
         return shown.by_condition(false, asked.condition, "the last state satisfies the invariant");
       },
-      [&](Reachable asked) {
+      [&](const Reachable& asked) {
         return shown.by_condition(true, asked.condition, "the last state misses the condition");
       },
       [&](OneSafe) {
@@ -255,6 +268,9 @@ std::optional<Flaw> Checker::find_flaw(const Question& question, const Claim& cl
       },
       [&](const Confluence& asked) {
         return holds ? require_exhausted(evidence) : require_divergence(system_, asked, evidence);
+      },
+      [&](const OneOf<Diagnosable, Diagnosis> auto& asked) {
+        return require_for_alarms(system_, asked, claim);
       },
       [&](BoundedResponse asked) { return require_bounds(system_, asked.unit, claim); },
       [&](FiniteResponse) {

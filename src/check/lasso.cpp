@@ -50,7 +50,8 @@ bool only_inputs_change(const System& system, const State& knot, const std::vect
 
 /// An action of a party that can move in every state of the loop, and never does.
 std::optional<ActionId> neglected_action(const System& system, const State& knot,
-                                         const std::vector<Step>& loop) {
+                                         const std::vector<Step>& loop,
+                                         std::span<const ActionId> excused) {
   const Parties parties = fairness_parties(system);
   std::vector<bool> served(parties.count);
   for (const Step& step : loop) {
@@ -62,6 +63,7 @@ std::optional<ActionId> neglected_action(const System& system, const State& knot
     if (satisfies(system.expressions, system.transient, state)) return;
     std::map<std::uint32_t, ActionId> still;
     for (const Step& step : steps_from(system, state)) {
+      if (std::ranges::binary_search(excused, step.action)) continue;
       for (const std::uint32_t party : parties.of_action[step.action]) {
         if (served[party] || (waiting && !waiting->contains(party))) continue;
         if (!std::holds_alternative<State>(take(system, state, step))) continue;
@@ -136,7 +138,8 @@ std::optional<Flaw> find_run_flaw(const System& system, const Lasso& lasso, Grow
   return Flaw{"the loop does not return to its first state"};
 }
 
-std::optional<Flaw> find_lasso_flaw(const System& system, const Ltl& property, const Lasso& lasso) {
+std::optional<Flaw> find_lasso_flaw(const System& system, const Ltl& property, const Lasso& lasso,
+                                    std::span<const ActionId> excused) {
   const Growth growth = property.fairness == Fairness::none ? Growth::allowed : Growth::refused;
   if (auto flaw = find_run_flaw(system, lasso, growth)) return flaw;
 
@@ -162,7 +165,7 @@ std::optional<Flaw> find_lasso_flaw(const System& system, const Ltl& property, c
     return Flaw{"only inputs change in the loop, although the system could move"};
   }
   if (property.fairness == Fairness::none) return std::nullopt;
-  const auto neglected = neglected_action(system, knot, lasso.loop);
+  const auto neglected = neglected_action(system, knot, lasso.loop, excused);
   if (!neglected) return std::nullopt;
   return Flaw{fmt::format("the loop is unfair: the party of '{}' can always move, and never does",
                           display_name(system.actions[*neglected]))};

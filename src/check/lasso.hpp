@@ -17,8 +17,10 @@ enum class Growth : std::uint8_t { refused, allowed };
 [[nodiscard]] std::optional<Flaw> find_run_flaw(const System& system, const Lasso& lasso,
                                                 Growth growth = Growth::refused);
 
-/// Why the lasso is not a (fair) run that breaks the property, if it is not.
+/// Why the lasso is not a (fair) run that breaks the property, if it is not. Fairness does not
+/// ask for the `excused` actions, which are in increasing order.
 [[nodiscard]] std::optional<Flaw> find_lasso_flaw(const System& system, const Ltl& property,
-                                                  const Lasso& lasso);
+                                                  const Lasso& lasso,
+                                                  std::span<const ActionId> excused = {});
 
 }  // namespace unplait

@@ -32,6 +32,7 @@ std::string asking_text(const Asking& asking) {
   if (asking.fairness == Fairness::weak) text += "weak-fairness\n";
   for (const std::string& name : asking.responses.compared)
     text += "compare " + in_quotes(name) + '\n';
+  for (const std::string& pattern : asking.observed) text += "observe " + in_quotes(pattern) + '\n';
   if (asking.responses.unit == ResponseUnit::iterations) text += "response-in-iterations\n";
   return text;
 }

@@ -82,6 +82,8 @@ void run_engines(const Request& request, const Table<PropertyId, Query>& queries
     certify_answers(session.task, board, session.context);
 }
 
+}  // namespace
+
 Report check_loaded(const Request& request, const Language& language, Session& session) {
   std::optional<CheckedModel> output;
   if (!request.output.empty()) output.emplace(request.output, session);
@@ -121,8 +123,6 @@ Report check_loaded(const Request& request, const Language& language, Session& s
   if (request.all) return with_all_runs(std::move(report), request, session);
   return report;
 }
-
-}  // namespace
 
 Report run_check(const Request& request, Session& session) {
   const Session::Fallback unanswered = std::bind_front(unread, request.queries);

@@ -55,6 +55,7 @@ Report run_command(const Request& request, Session& session) {
     case Command::convert: return run_convert(request, session);
     case Command::simulate: return run_simulate(request, session);
     case Command::translate: return run_translate(request, session);
+    case Command::diagnose: return run_diagnose(request, session);
     case Command::audit: return run_audit(request, session);
   }
   throw InternalError{"there is no such command"};

@@ -20,8 +20,13 @@ const Language& load(const Request& request, Session& session);
 /// The same, with the constants that the request's saved report was made with. Gives its results.
 [[nodiscard]] std::vector<SavedResult> load_with_report(Request request, Session& session);
 
+/// Answers the request's questions about the loaded model. May throw Unfinished or ShortOfSlots.
+[[nodiscard]] Report check_loaded(const Request& request, const Language& language,
+                                  Session& session);
+
 // Each of these may also throw Unfinished.
 [[nodiscard]] Report run_check(const Request& request, Session& session);
+[[nodiscard]] Report run_diagnose(const Request& request, Session& session);
 [[nodiscard]] Report run_count(const Request& request, Session& session);
 [[nodiscard]] Report run_unfold(const Request& request, Session& session);
 [[nodiscard]] Report run_replay(const Request& request, Session& session);

@@ -25,7 +25,8 @@ Purpose purpose_of(Command command) {
 
 Asking asking_of(const Request& request) {
   Asking asking{request.queries,       request.fairness,    request.responses,
-                request.ignore_events, request.static_only, request.all.has_value()};
+                request.ignore_events, request.static_only, request.all.has_value(),
+                request.observed};
   // An annotated model must have no run-time error. Its usual questions include that one.
   if (request.command == Command::check && !request.output.empty() && !asking.queries.empty() &&
       std::ranges::count(asking.queries, Query::Kind::assertions, &Query::kind) == 0)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "certificate/verify.hpp"
 #include "check/checker.hpp"
 #include "portfolio/plan.hpp"
 #include "question/traits.hpp"
@@ -37,7 +38,24 @@ std::optional<std::string> why_no_net(const System& system, Context& context) {
   return std::nullopt;
 }
 
-Premises::Premises(Task& task) : task_{task}, posed_{pose_premises(task)} {}
+Premises::Premises(Task& task) : task_{task}, posed_{pose_premises(task)} {
+  for (const PropertyId id : task.properties.ids()) {
+    const auto* asked = std::get_if<Diagnosable>(&task.properties[id].question);
+    if (asked == nullptr) continue;
+    const auto [entry, is_new] = occurrences_.try_emplace(asked->fault);
+    if (!is_new) continue;
+    std::vector<ExprId> cases;
+    cases.reserve(entry->first.size());
+    for (const ActionId action : entry->first)
+      cases.push_back(cert::enabling_of(action, task.system));
+    entry->second = task.properties.add({"fault", Reachable{task.system.expressions.any(cases)}});
+  }
+}
+
+std::optional<PropertyId> Premises::occurrence_for(const Result& result) const {
+  const auto* asked = std::get_if<Diagnosable>(&result.question);
+  return asked != nullptr ? std::optional{occurrences_.at(asked->fault)} : std::nullopt;
+}
 
 Answer Premises::errors(const Board& board, const std::string& stop) const {
   const Answer all = board.answer(posed_.assertions.value_or(*posed_.errors), stop);
@@ -56,14 +74,17 @@ bool Premises::is_final(const Result& result, const Board& board) const {
       traits_of(result.question).lasting == result.answer.verdict.outcome())
     return false;
   return result.answer.verdict.outcome() != Outcome::holds ||
-         (!is_open(posed_.control) &&
+         (!is_open(posed_.control) && !is_open(occurrence_for(result)) &&
           (!posed_.errors || errors(board, "open").verdict.outcome() != Outcome::unknown));
 }
 
 void Premises::mark_spare(std::span<const Result> results, Board& board) const {
   if (!posed_.errors) return;
   const auto waits = [](const Result& result) {
+    // An error may be why alarms have no explanation.
     return std::holds_alternative<NoFinding>(result.question) ||
+           (result.query.kind == Query::Kind::explained &&
+            result.answer.verdict.outcome() == Outcome::violated) ||
            (result.answer.verdict.outcome() == Outcome::holds && !is_shown_by_runs(result.answer));
   };
   board.set_spare(*posed_.errors, std::ranges::none_of(results, waits) ||
@@ -105,6 +126,12 @@ std::optional<std::string> Premises::objection_to(const Result& result, const Bo
   if (outcome == Outcome::violated && (is_shown || outcome_of(posed_.start) == Outcome::holds))
     return std::nullopt;
   const auto doubt = objection(board, stop);
+  if (const auto fault = occurrence_for(result); !doubt && outcome_of(fault) != Outcome::holds) {
+    return outcome_of(fault) == Outcome::violated
+               ? "the fault can never occur, so there is nothing to diagnose"
+               : "it is not settled whether the fault can occur: " +
+                     board.answer(fault.value(), stop).verdict.claim().reason;
+  }
   if (!doubt || (is_shown && !doubt->second && outcome_of(posed_.control) == Outcome::holds))
     return std::nullopt;
   return doubt->first;

@@ -5,6 +5,8 @@
 // wait for the search for errors. Checked by: PremisesDifferentialTest.
 #pragma once
 
+#include <map>
+
 #include "portfolio/board.hpp"
 #include "pose/premises.hpp"
 #include "report/report.hpp"
@@ -41,8 +43,12 @@ private:
                                                         const std::string& stop) const;
   [[nodiscard]] Answer errors(const Board& board, const std::string& stop) const;
 
+  /// The property that the fault can occur, if the result is about diagnosability.
+  [[nodiscard]] std::optional<PropertyId> occurrence_for(const Result& result) const;
+
   const Task& task_;
   PosedPremises posed_;
+  std::map<std::vector<ActionId>, PropertyId> occurrences_;
 };
 
 }  // namespace unplait

@@ -216,6 +216,7 @@ void weigh_certificate(Replayed& replayed, const SavedResult& saved,
     return query.kind == saved.query.kind && as_stored(query.text) == saved.query.text &&
            as_stored(query.file) == saved.query.file && query.fairness == saved.query.fairness &&
            query.responses.compared == saved.query.responses.compared &&
+           query.alarms.observed == saved.query.alarms.observed &&
            query.responses.unit == saved.query.responses.unit;
   };
   const auto found = std::ranges::find_if(rechecked, is_same);

@@ -10,7 +10,18 @@
 
 namespace unplait {
 
-enum class Command { check, unfold, count, info, replay, convert, simulate, translate, audit };
+enum class Command {
+  check,
+  unfold,
+  count,
+  info,
+  replay,
+  convert,
+  simulate,
+  translate,
+  audit,
+  diagnose
+};
 
 struct Simulation {
   std::optional<std::uint64_t> steps;
@@ -29,6 +40,13 @@ struct AuditSettings {
   std::vector<std::string> visible;  ///< Conditions, besides the atoms of the queries.
   std::string ample_file;            ///< If empty, the explicit engine chooses the ample sets.
   bool simulations = true;
+};
+
+/// What `diagnose` is told.
+struct Observation {
+  std::vector<std::string> faults;  ///< Patterns.
+  std::vector<std::string> lists;   ///< Of alarms, one for each sensor.
+  std::vector<std::string> files;   ///< Of more.
 };
 
 struct Request {
@@ -65,6 +83,8 @@ struct Request {
   std::string saved_report;
   Simulation simulation;
   AuditSettings audit;
+  std::vector<std::string> observed;  ///< Patterns of the actions that raise alarms.
+  Observation observation;
 };
 
 /// What a reader is told. Where answers are to be certified, it keeps to the model as written.

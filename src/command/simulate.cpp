@@ -32,6 +32,7 @@ SavedResult load_chosen_result(const Request& request, Session& session) {
   for (SavedResult& saved : all) {
     if (!std::holds_alternative<SavedTrace>(saved.evidence) &&
         !std::holds_alternative<SavedLasso>(saved.evidence) &&
+        !std::holds_alternative<SavedTwins>(saved.evidence) &&
         !std::holds_alternative<SavedDivergence>(saved.evidence))
       continue;
     if (wanted.empty() || saved.name == as_stored(wanted)) return std::move(saved);

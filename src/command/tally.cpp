@@ -5,6 +5,7 @@
 #include "lang/net/coloured_scope.hpp"
 #include "lang/promela/reader.hpp"
 #include "pose/questions.hpp"
+#include "report/diagnosis.hpp"
 
 namespace unplait {
 namespace {
@@ -51,6 +52,7 @@ std::vector<Result> Tally::answers(const std::string& stop) const {
 
 Report Tally::qualified(std::vector<Result> results, const std::string& stop) const {
   premises_.qualify(results, board_, stop);
+  drop_idle_sides(results);
   number_repeats(results);
   return {
       .system = &session_.task.system, .sources = &session_.sources, .results = std::move(results)};

@@ -13,9 +13,13 @@ Trace followed_by(Trace trace, const std::vector<Step>& more) {
 std::vector<Lasso> runs_in(const Evidence& evidence) {
   std::vector<Lasso> runs;
   const Overloaded add{
-      [&](const Trace& trace) { runs = {{trace}}; }, [&](const Lasso& lasso) { runs = {lasso}; },
+      [&](const Trace& trace) { runs = {{trace}}; },
+      [&](const Lasso& lasso) { runs = {lasso}; },
       [&](const Divergence& fork) {
         runs = {{followed_by(fork.stem, fork.left)}, {followed_by(fork.stem, fork.right)}};
+      },
+      [&](const Twins& twins) {
+        runs = {twins.faulty, twins.sound};
       },
       [&](const Cover& cover) {
         for (const Trace& trace : cover.traces) runs.push_back({trace});
@@ -35,6 +39,10 @@ void edit_runs(Evidence& evidence, const std::function<void(State&)>& edit_start
   const Overloaded cases{[&](Trace& trace) { edit(trace); },
                          [&](Lasso& lasso) { edit(lasso.stem, lasso.loop); },
                          [&](Divergence& fork) { edit(fork.stem, fork.left, fork.right); },
+                         [&](Twins& twins) {
+                           for (Lasso* run : {&twins.faulty, &twins.sound})
+                             edit(run->stem, run->loop);
+                         },
                          [&](Cover& cover) { std::ranges::for_each(cover.traces, edit); },
                          [](OneOf<std::monostate, Exhausted, Proof> auto&) {}};
   std::visit(cases, evidence);

@@ -39,6 +39,12 @@ struct Divergence {
   std::vector<std::pair<ActionId, ActionId>> conflicts;  ///< If they were asked for.
 };
 
+/// Two runs whose stems raise the same alarms, and whose loops do.
+struct Twins {
+  Lasso faulty;
+  Lasso sound;
+};
+
 /// Runs in which, taken together, every action occurs or every place changes.
 struct Cover {
   std::vector<Trace> traces;
@@ -62,7 +68,8 @@ struct Proof {
   std::vector<std::string> words;  ///< The conjuncts in the model's words, if they are few.
 };
 
-using Evidence = std::variant<std::monostate, Trace, Lasso, Divergence, Cover, Exhausted, Proof>;
+using Evidence =
+    std::variant<std::monostate, Trace, Lasso, Divergence, Cover, Exhausted, Proof, Twins>;
 
 /// Each of its runs. One that is finite has no loop.
 [[nodiscard]] std::vector<Lasso> runs_in(const Evidence& evidence);

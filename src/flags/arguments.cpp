@@ -60,6 +60,13 @@ constexpr auto command_forms = std::to_array<CommandForm>({
      "Examples:\n"
      "  unplait audit examples/peterson.plait --ltl 'G F process(0).critical' --no-simulation\n"
      "  cd examples/reduction && unplait audit forming_paths.plait --ample forming_paths.ample"},
+    {Command::diagnose, "diagnose",
+     "Say whether alarms make each fault certain, possible or excluded",
+     "Examples:\n"
+     "  unplait diagnose examples/cooling.plait --fault pump.wear --observe panel \\\n"
+     "    --seen 'start, low_flow'\n"
+     "  unplait diagnose examples/cooling.plait --fault pump.wear --observe panel \\\n"
+     "    --seen-file examples/cooling.csv"},
     {Command::translate, "translate", "Print the Büchi automaton of an LTL formula, as HOA",
      "Example:\n  unplait translate 'G (request -> F grant)'"},
 });

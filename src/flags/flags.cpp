@@ -74,6 +74,7 @@ public:
     if (command == Command::simulate) add_simulation();
     if (command == Command::simulate) add_output("A Promela run as a sequence chart: .svg");
     if (command == Command::audit) add_audit();
+    if (command == Command::diagnose) add_diagnosis();
     add_documents(command);
     add_reading();
     add_common();
@@ -116,6 +117,7 @@ private:
   void add_questions() {
     std::map<const CLI::Option*, Query::Kind> kinds;
     for (const QueryForm& form : query_forms) {
+      if (form.help.empty()) continue;
       const std::string flag =
           fmt::format("{}--{}", form.kind == Query::Kind::never ? "-N," : "", form.name);
       const std::string help{form.help};
@@ -130,6 +132,7 @@ private:
         "The runs that LTL and CTL are about: all, or the fair ones",
         [&fairness = request_.fairness](std::size_t at) { fairness = static_cast<Fairness>(at); })
         ->group("Questions");
+    add_observed()->group("Questions");
     add_response_settings();
     add_requirement_settings();
     app_.callback([&app = app_, &queries = request_.queries, kinds] {
@@ -142,6 +145,26 @@ private:
             option->results().at(seen[option]++);
       }
     });
+  }
+
+  CLI::Option* add_observed() {
+    return add_list("--observe", request_.observed,
+                    "These actions raise an alarm, which shows their name", "PATTERN");
+  }
+
+  void add_diagnosis() {
+    Observation& observation = request_.observation;
+    for (CLI::Option* option :
+         {add_list("--fault", observation.faults, "These actions are one fault", "PATTERN"),
+          add_observed()->required(),
+          add_list("--seen", observation.lists,
+                   "Alarms in their order, as in 'a, b'; repeat it for each sensor", "ALARMS"),
+          add_list("--seen-file", observation.files,
+                   "The same from a file, or a table with the columns alarm and sensor", "FILE")}) {
+      option->group("Diagnosis");
+    }
+    add_engine();
+    add_unfolding();
   }
 
   /// A flag, so that it does not take a model that follows it. See `with_numbers_attached`.
@@ -228,6 +251,7 @@ private:
                [&engine = request_.options.engine](std::size_t at) {
                  if (at > 0) engine = static_cast<EngineKind>(at - 1);
                });
+    if (request_.command == Command::diagnose) return;
     app_.add_flag_callback(
         "--contest",
         [&invocation = invocation_] {
@@ -263,7 +287,8 @@ private:
 
   void add_documents(Command command) {
     const bool judges = command == Command::check || command == Command::audit;
-    if (judges || command == Command::unfold || command == Command::simulate)
+    if (judges || command == Command::unfold || command == Command::simulate ||
+        command == Command::diagnose)
       add_path("--report", request_.page, "Also write a web page to explore: .html");
     if (judges || command == Command::replay)
       add_path("--junit", request_.junit, "Also write the results as JUnit XML");

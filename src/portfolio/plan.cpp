@@ -4,6 +4,7 @@
 
 #include <list>
 
+#include "check/checker.hpp"
 #include "engine/explicit/graph_questions.hpp"
 #include "engine/structure/structure_engine.hpp"
 #include "net/net_view.hpp"
@@ -20,6 +21,9 @@ namespace {
 constexpr double share_of_first_choice = 3;
 // Most programs that a search can finish at all take it no longer.
 constexpr Seconds favour_of_search{2.5};
+
+constexpr double share_of_diagrams_in_diagnosis = 6;
+constexpr Seconds head_start_of_diagnosis{0.1};
 
 constexpr double share_of_a_graph = 0.1;
 constexpr std::size_t arcs_of_a_graph_in_a_race = 10'000'000;
@@ -67,6 +71,8 @@ public:
   }
 
   void run(const std::optional<std::set<PropertyId>>& notes) {
+    if (is_among<Diagnosis>(task_.properties)) diagnose();
+    if (all_.empty()) return;
     // The workers inherit the view.
     if (options_.engine != explicit_search) std::ignore = net_of(task_);
     if (options_.engine) return runner_.run(stage_of(*options_.engine));
@@ -88,6 +94,44 @@ private:
 
   void run(const std::vector<Stage>& stages) {
     for (const Stage& stage : stages) runner_.run(stage);
+  }
+
+  /// One explanation settles a side of each fault, and without any there is nothing more to ask.
+  void diagnose() {
+    Batch wholes;
+    Batch sides;
+    std::erase_if(all_, [&](PropertyId id) {
+      const auto* asked = std::get_if<Diagnosis>(&task_.properties[id].question);
+      if (asked != nullptr)
+        (asked->thesis == Diagnosis::Thesis::explained ? wholes : sides).push_back(id);
+      return asked != nullptr;
+    });
+    runner_.run(stage_of_diagnosis(wholes));
+    const Checker checker{task_.system, &context_};
+    for (const PropertyId whole : wholes) {
+      const Answer answer = board_.answer(whole, "it is open");
+      if (answer.verdict.outcome() == Outcome::violated) return;
+      if (answer.verdict.outcome() == Outcome::unknown) continue;
+      const Claim claim = Claim::violated(answer.verdict.claim().evidence);
+      for (const PropertyId id : runner_.open_among(sides)) {
+        const Question& question = task_.properties[id].question;
+        if (!checker.find_flaw(question, claim))
+          board_.post(id, {checker.check(question, claim), answer.engine});
+      }
+    }
+    if (!context_.halted()) runner_.run(stage_of_diagnosis(sides));
+  }
+
+  /// A prefix tells all explanations apart that end differently, and diagrams share them.
+  [[nodiscard]] Stage stage_of_diagnosis(const Batch& batch) const {
+    if (options_.engine) return {{{*options_.engine, batch}}, options_};
+    Stage stage{{{unfold, batch},
+                 {symbolic, batch, share_of_diagrams_in_diagnosis},
+                 {explicit_search, batch}},
+                options_,
+                {.head_start = head_start_of_diagnosis}};
+    if (why_solver_needed(task_.system)) stage.entries.push_back({deduce, batch});
+    return stage;
   }
 
   /// One hard question must not use up the time for the certificates of the others.

@@ -4,6 +4,7 @@
 
 #include "check/checker.hpp"
 #include "portfolio/registry.hpp"
+#include "transform/diagnosed.hpp"
 #include "transform/monitored.hpp"
 
 namespace unplait {
@@ -52,7 +53,7 @@ std::vector<Entrant> StageRunner::entrants_of(const Stage& stage) {
     const std::size_t first = entrants.size();
     entrants.push_back(std::move(plain));
     for (const PropertyId id : open_among(batch)) {
-      if (!is_one_of<Causal>(task_.properties[id].question)) {
+      if (!is_one_of<Causal, Diagnosable, Diagnosis>(task_.properties[id].question)) {
         entrants[first].batch.push_back(id);
       } else if (const Variant* monitor = monitor_for(id)) {
         entrants.push_back(entrant_on(monitor, {id}));
@@ -65,7 +66,11 @@ std::vector<Entrant> StageRunner::entrants_of(const Stage& stage) {
 
 const Variant* StageRunner::monitor_for(PropertyId id) try {
   const auto [entry, is_new] = monitors_.try_emplace(id);
-  if (is_new) entry->second = monitored(task_, id);
+  const Question& question = task_.properties[id].question;
+  const auto make = is_one_of<Diagnosis>(question)     ? with_alarms
+                    : is_one_of<Diagnosable>(question) ? twinned
+                                                       : monitored;
+  if (is_new) entry->second = make(task_, id);
   return entry->second ? &*entry->second : nullptr;
 } catch (const Obstacle& obstacle) {
   board_.post(id, {Checker::unknown(obstacle.what())});

@@ -111,6 +111,7 @@ private:
   UNPLAIT_MEMBERS(Trace, initial, steps, rounds)
   UNPLAIT_MEMBERS(Lasso, stem, loop)
   UNPLAIT_MEMBERS(Divergence, stem, left, right, conflicts)
+  UNPLAIT_MEMBERS(Twins, faulty, sound)
   UNPLAIT_MEMBERS(Cover, traces)
   UNPLAIT_MEMBERS(StatementPlace, body, station, statement)
   UNPLAIT_MEMBERS(Exhausted, statistics, dead_actions, method, unreached)

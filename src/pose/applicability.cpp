@@ -73,6 +73,9 @@ void refuse_idle_flags(const Asking& asking, const Table<PropertyId, Property>& 
           "--response-in applies only to --bounded-response");
   require(!asking.ignore_events || is_among<NoFinding>(properties),
           "--ignore-events applies only to --consistency and --completeness");
+  require(asking.observed.empty() || is_among<Diagnosable>(properties) ||
+              is_among<Diagnosis>(properties),
+          "--observe applies only to --diagnosable");
   require(!asking.lists_runs ||
               std::ranges::any_of(properties,
                                   [](const Property& property) {

@@ -22,7 +22,8 @@ constexpr Seconds time_of_a_patient_user{60};
 bool tells_colours_apart(const ReadOptions& given) {
   const auto depends_on_bindings = [](const Query& query) {
     using enum Query::Kind;
-    return query.kind == causal || query.kind == consistency || query.kind == completeness;
+    return query.kind == causal || query.kind == consistency || query.kind == completeness ||
+           query.kind == diagnosable;
   };
   return given.purpose != Purpose::check || given.asking.fairness != Fairness::none ||
          given.asking.lists_runs || std::ranges::any_of(given.asking.queries, depends_on_bindings);

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "lang/net/expression.hpp"
+#include "pose/alarms.hpp"
 #include "pose/premises.hpp"
 #include "pose/questions.hpp"
 
@@ -64,6 +65,7 @@ Table<PropertyId, Query> pose(const ReadOptions& options, const Language& langua
     query.fairness = asking.fairness;
     query.responses = asking.responses;
     query.ignore_events = asking.ignore_events;
+    if (is_about_alarms(query.kind)) query.alarms.observed = asking.observed;
     for (Asked& asked : ask(query, workspace)) {
       if (const auto why = why_not_asked(query.kind, language, workspace))
         asked.property.question = Unsupported{*why};

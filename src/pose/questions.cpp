@@ -12,6 +12,7 @@
 #include "lang/net/expression.hpp"
 #include "lang/promela/reader.hpp"
 #include "model/ctl_builder.hpp"
+#include "pose/alarms.hpp"
 #include "pose/premises.hpp"
 #include "question/observation.hpp"
 #include "syntax/spelling.hpp"
@@ -89,6 +90,7 @@ std::vector<Asked> ask_without_fairness(const Query& query, Workspace& workspace
   };
   if (const QueryForm& form = form_of(query.kind); form.pose != nullptr)
     return one(form.pose(form.argument.empty() ? Expressions::truth : read(read_condition)));
+  if (is_about_alarms(query.kind)) return one(question_about_alarms(query, workspace));
   switch (query.kind) {
     case Query::Kind::ltl:
       refuse_if_declared(query.text, workspace);

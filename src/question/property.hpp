@@ -8,6 +8,7 @@
 
 #include "model/causal.hpp"
 #include "model/controller.hpp"
+#include "model/diagnosis.hpp"
 #include "model/system.hpp"
 #include "model/temporal.hpp"
 
@@ -26,6 +27,9 @@ struct Invariant {
 /// Some reachable state satisfies the condition.
 struct Reachable {
   ExprId condition;
+  /// A hint for long runs: variables that an action raises in each of its steps, or else in none,
+  /// and then by a participant that does nothing else.
+  std::vector<VariableId> clocks;  ///< In increasing order.
 };
 
 /// No reachable state breaks an assertion, and no step is a run-time error.
@@ -75,7 +79,8 @@ struct Unsupported {
 using Question =
     std::variant<DeadlockFree, Invariant, Reachable, Assertions, OneSafe, QuasiLive, Ltl,
                  Confluence, BoundedResponse, FiniteResponse, NonblockingUnderControl, NoFinding,
-                 Live, StablePlace, UpperBound, Ctl, Causal, Unsupported, ErrorFree, StateCount>;
+                 Live, StablePlace, UpperBound, Ctl, Causal, Unsupported, ErrorFree, StateCount,
+                 Diagnosable, Diagnosis>;
 
 template <class... Kinds>
 [[nodiscard]] bool is_one_of(const Question& question) {
@@ -88,6 +93,7 @@ template <class Asked>
   auto* temporal = std::get_if<Ltl>(&question);
   auto* causal = std::get_if<Causal>(&question);
   auto* along = causal != nullptr ? std::get_if<AlongAgent>(&causal->form) : nullptr;
+  if (auto* twins = std::get_if<Diagnosable>(&question)) return &twins->fairness;
   if (auto* branching = std::get_if<Ctl>(&question)) return &branching->fairness;
   return temporal != nullptr ? &temporal->fairness : along != nullptr ? &along->fairness : nullptr;
 }

@@ -20,6 +20,13 @@ struct ResponseSettings {
 /// In the order of ResponseUnit.
 inline constexpr std::array<std::string_view, 2> response_units{"transitions", "iterations"};
 
+/// What the user adds to the questions about alarms.
+struct AlarmSettings {
+  std::vector<std::string> observed;           ///< Patterns.
+  std::vector<std::vector<std::string>> seen;  ///< For each sensor, the names of its alarms.
+  std::size_t length = 0;                      ///< Of the part that `longest_part` is about.
+};
+
 struct Query {
   enum class Kind {
     deadlock_free,
@@ -46,7 +53,12 @@ struct Query {
     bound,
     ctl,
     property,
-    properties
+    properties,
+    diagnosable,
+    explained,
+    longest_part,
+    fault_certain,
+    fault_excluded
   };
 
   Kind kind = Kind::deadlock_free;
@@ -55,6 +67,7 @@ struct Query {
   Fairness fairness = Fairness::none;  ///< What the user asks for, if the question is in LTL.
   ResponseSettings responses;
   bool ignore_events = false;  ///< For the checks of requirements.
+  AlarmSettings alarms;
 };
 
 /// How the command line and saved reports spell a kind of query.
@@ -63,7 +76,7 @@ struct QueryForm {
   std::string_view name;
   std::string_view text_key;  ///< The JSON member for Query::text; empty if there is no text.
   std::string_view argument;  ///< What follows the flag, if anything.
-  std::string_view help;
+  std::string_view help;      ///< Empty if `check` has no such flag.
   /// Makes the question, from the condition if the argument is one. Null if it needs more.
   Question (*pose)(ExprId) = nullptr;
   std::string_view examination;  ///< Its name in the Model Checking Contest.
@@ -127,6 +140,12 @@ inline constexpr auto query_forms = std::to_array<QueryForm>({
     {Query::Kind::property, "property", "name", "NAME", "The model's property NAME holds"},
     {Query::Kind::properties, "properties", "id", "FILE.xml",
      "Each Model Checking Contest formula holds"},
+    {Query::Kind::diagnosable, "diagnosable", "fault", "PATTERN",
+     "The alarms of --observe always show this fault in the end"},
+    {Query::Kind::explained, "explained"},
+    {Query::Kind::longest_part, "longest-part"},
+    {Query::Kind::fault_certain, "fault-certain", "fault"},
+    {Query::Kind::fault_excluded, "fault-excluded", "fault"},
 });
 
 [[nodiscard]] constexpr const QueryForm& form_of(Query::Kind kind) {

@@ -79,6 +79,14 @@ Traits traits_of(const Question& question) {
                       .needs_every_action = is_fair};
       },
       [](const Live&) { return Traits{.sees_transient_states = true, .needs_every_action = true}; },
+      [](const Diagnosable&) {
+        return Traits{.sees_transient_states = true, .needs_every_action = true};
+      },
+      [](const Diagnosis& asked) {
+        return Traits{.lasting = asked.thesis == Diagnosis::Thesis::explained ? violated : holds,
+                      .sees_transient_states = true,
+                      .needs_every_action = true};
+      },
       [](const OneOf<Unsupported, StateCount> auto&) {
         return Traits{.sees_transient_states = true};
       },

@@ -105,6 +105,7 @@ std::string question_text(const Query& query, Span span, const Sources& sources)
   }
   if (query.fairness == Fairness::weak) text += " --fairness weak";
   for (const std::string& name : query.responses.compared) text += " --compare '" + name + "'";
+  for (const std::string& name : query.alarms.observed) text += " --observe '" + name + "'";
   if (query.responses.unit == ResponseUnit::iterations) text += " --response-in iterations";
   if (!span.known()) return text;
   const Position at = sources.locate(span);

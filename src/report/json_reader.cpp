@@ -224,10 +224,20 @@ private:
     return saved;
   }
 
+  SavedLasso lasso(const Json& json) {
+    return {trace(json), each(json, "loop", &ReportReader::step)};
+  }
+
+  std::vector<std::string> sensor(const Json& json) { return strings(json, "alarms"); }
+
   SavedEvidence evidence(const Json& json) {
     const std::string kind = text(json, "kind");
     if (kind == "trace") return trace(json);
-    if (kind == "lasso") return SavedLasso{trace(json), each(json, "loop", &ReportReader::step)};
+    if (kind == "lasso") return lasso(json);
+    if (kind == "twins") {
+      return SavedTwins{lasso(member(json, "faulty", Json::object())),
+                        lasso(member(json, "sound", Json::object()))};
+    }
     if (kind == "divergence") {
       return SavedDivergence{trace(json), each(json, "left", &ReportReader::step),
                              each(json, "right", &ReportReader::step)};
@@ -270,6 +280,9 @@ private:
                 .ignore_events = json.contains("ignore-events")};
     if (!form->text_key.empty()) asked.text = text(json, std::string{form->text_key});
     if (form->names_file()) asked.file = text(json, "file");
+    asked.alarms.observed = strings(json, "observe");
+    if (json.contains("seen")) asked.alarms.seen = each(json, "seen", &ReportReader::sensor);
+    if (json.contains("length")) asked.alarms.length = integer<std::size_t>(json, "length");
     if (!json.contains("fairness")) return asked;
     if (text(json, "fairness") != "weak") fail(json, R"("fairness" can only be "weak")");
     asked.fairness = Fairness::weak;

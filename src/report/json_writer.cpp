@@ -3,6 +3,7 @@
 
 #include "base/overloaded.hpp"
 #include "check/responses.hpp"
+#include "report/diagnosis.hpp"
 #include "report/findings_text.hpp"
 #include "report/json.hpp"
 #include "report/run_json.hpp"
@@ -115,6 +116,11 @@ Json evidence_json(const Evidence& evidence, const Question* question, const Rep
       [&](const Divergence& divergence) {
         return divergence_json(*std::get_if<Confluence>(question), divergence, runs);
       },
+      [&](const Twins& twins) {
+        return Json{{"kind", "twins"},
+                    {"faulty", lasso_json(twins.faulty, runs)},
+                    {"sound", lasso_json(twins.sound, runs)}};
+      },
       [&](const Cover& cover) {
         Json json{{"kind", "cover"}, {"traces", Json::array()}};
         for (const Trace& trace : cover.traces) json["traces"].push_back(runs.bare_trace(trace));
@@ -148,6 +154,10 @@ Json query_json(const Query& query) {
   const auto& [compared, conflicts, unit] = query.responses;
   if (!compared.empty()) json["compare"] = compared;
   if (conflicts) json["conflicts"] = true;
+  if (!query.alarms.observed.empty()) json["observe"] = query.alarms.observed;
+  for (const std::vector<std::string>& sensor : query.alarms.seen)
+    json["seen"].push_back({{"alarms", sensor}});
+  if (query.kind == Query::Kind::longest_part) json["length"] = query.alarms.length;
   if (query.ignore_events) json["ignore-events"] = true;
   if (query.kind == Query::Kind::bounded_response)
     json["unit"] = response_units.at(static_cast<std::size_t>(unit));
@@ -278,6 +288,7 @@ std::string to_json(const Report& report) {
       json["warnings"].back().update({{"file", file}, {"line", line}, {"column", column}});
   }
   json["figures"] = figures_json(report.figures);
+  json["figures"].update(figures_json(diagnosis_figures(report)));
   for (const auto& [engine, refusal] : report.engines) {
     json["engines"].push_back({{"name", engine}, {"accepts", !refusal}});
     if (refusal) json["engines"].back()["reason"] = *refusal;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "report/diagnosis.hpp"
+
 namespace unplait {
 
 std::vector<const Trace*> listed_runs(const Result& result) {
@@ -22,7 +24,8 @@ Outcome overall_outcome(const Report& report) {
   const auto some_result_is = [&](Outcome outcome) {
     return std::ranges::count(report.audited, outcome, &audit::Finding::outcome) > 0 ||
            std::ranges::any_of(report.results, [&](const Result& result) {
-             return result.answer.verdict.outcome() == outcome;
+             return result.answer.verdict.outcome() == outcome &&
+                    (outcome == Outcome::unknown || !is_side_of_a_fault(result));
            });
   };
   const auto some_replay_is = [&](Replayed::Status status) {

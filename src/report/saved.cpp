@@ -35,6 +35,8 @@ bool is_a_run(const std::variant<Evidence, Flaw>& restored, const System& system
   const auto* evidence = std::get_if<Evidence>(&restored);
   if (const auto* lasso = std::get_if<Lasso>(evidence))
     return !find_run_flaw(system, *lasso, Growth::refused);
+  if (const auto* twins = std::get_if<Twins>(evidence))
+    return !find_run_flaw(system, twins->faulty) && !find_run_flaw(system, twins->sound);
   const auto* trace = std::get_if<Trace>(evidence);
   return trace != nullptr && !std::holds_alternative<Flaw>(replay(system, *trace));
 }
@@ -76,9 +78,9 @@ std::variant<Evidence, Flaw> Restorer::translate(const SavedEvidence& saved) con
       [](std::monostate none) -> Evidence { return none; },
       [](const Proof& proof) -> Evidence { return proof; },
       [&](const SavedTrace& trace) -> Evidence { return restore_trace(trace, std::nullopt); },
-      [&](const SavedLasso& lasso) -> Evidence {
-        return Lasso{restore_trace(lasso.stem, std::nullopt),
-                     restore_steps(lasso.loop, lasso.stem.steps.size(), std::nullopt)};
+      [&](const SavedLasso& lasso) -> Evidence { return restore_lasso(lasso, std::nullopt); },
+      [&](const SavedTwins& twins) -> Evidence {
+        return Twins{restore_lasso(twins.faulty, 1), restore_lasso(twins.sound, 2)};
       },
       [&](const SavedDivergence& fork) -> Evidence {
         const std::size_t before = fork.stem.steps.size();
@@ -117,6 +119,10 @@ Trace Restorer::restore_trace(const SavedTrace& saved, std::optional<std::size_t
   }
   trace.steps = restore_steps(saved.steps, 0, run);
   return trace;
+}
+
+Lasso Restorer::restore_lasso(const SavedLasso& saved, std::optional<std::size_t> run) const {
+  return {restore_trace(saved.stem, run), restore_steps(saved.loop, saved.stem.steps.size(), run)};
 }
 
 std::vector<Step> Restorer::restore_steps(const std::vector<SavedStep>& saved, std::size_t before,

@@ -41,6 +41,11 @@ struct SavedDivergence {
   std::vector<SavedStep> right;
 };
 
+struct SavedTwins {
+  SavedLasso faulty;
+  SavedLasso sound;
+};
+
 struct SavedCover {
   std::vector<SavedTrace> traces;
 };
@@ -50,7 +55,7 @@ struct SavedSearch {
 };
 
 using SavedEvidence = std::variant<std::monostate, SavedTrace, SavedLasso, SavedDivergence,
-                                   SavedCover, SavedSearch, Proof>;
+                                   SavedCover, SavedSearch, Proof, SavedTwins>;
 
 struct SavedResult {
   std::string name;
@@ -89,6 +94,7 @@ private:
   [[nodiscard]] std::string key_of(const std::string& action) const;
   [[nodiscard]] std::variant<Evidence, Flaw> translate(const SavedEvidence& saved) const;
   [[nodiscard]] Trace restore_trace(const SavedTrace& saved, std::optional<std::size_t> run) const;
+  [[nodiscard]] Lasso restore_lasso(const SavedLasso& saved, std::optional<std::size_t> run) const;
   /// `before` counts the steps of the run that precede these.
   [[nodiscard]] std::vector<Step> restore_steps(const std::vector<SavedStep>& saved,
                                                 std::size_t before,

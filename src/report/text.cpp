@@ -6,6 +6,7 @@
 
 #include "base/overloaded.hpp"
 #include "report/audit_text.hpp"
+#include "report/diagnosis.hpp"
 #include "report/findings_text.hpp"
 #include "report/narrator.hpp"
 #include "report/responses_text.hpp"
@@ -25,7 +26,7 @@ void add_trace(const Result& result, const Trace& trace, const Narrator& narrato
 void add_evidence(const Result& result, const System& system, const Sources& sources,
                   Lines& lines) {
   Narrator narrator{system, sources};
-  if (std::holds_alternative<Causal>(result.question)) narrator.always_draw_lanes();
+  if (is_one_of<Causal, Diagnosis>(result.question)) narrator.always_draw_lanes();
   const std::string_view noun = has_only_places(system) ? "transition" : "action";
   const Overloaded tell{
       [](std::monostate) {},
@@ -44,6 +45,9 @@ void add_evidence(const Result& result, const System& system, const Sources& sou
       },
       [&](const Divergence& divergence) {
         tell_divergence(divergence, std::get<Confluence>(result.question), narrator, lines);
+      },
+      [&](const Twins& twins) {
+        tell_twins(twins, std::get<Diagnosable>(result.question), narrator, lines);
       },
       [&](const Proof& proof) { lines.add("  " + grounds(proof)); },
       [&](const Cover& cover) {
@@ -69,7 +73,10 @@ void add_result(const Result& result, const Report& report, Lines& lines) {
   for (const auto& [label, text] : particulars_of(result))
     lines.add(fmt::format("  {}: {}", label, text));
   const std::vector<const Trace*> listed = listed_runs(result);
-  if (report.system != nullptr && listed.empty())
+  // Each fault has explanations of its own.
+  const bool is_repeated =
+      result.query.kind == Query::Kind::explained && !fault_findings(report).empty();
+  if (report.system != nullptr && listed.empty() && !is_repeated)
     add_evidence(result, *report.system, *report.sources, lines);
   for (const std::string& remark : claim.remarks) lines.add("  note: " + remark);
   for (std::size_t at = 0; at < listed.size(); ++at) {
@@ -143,7 +150,10 @@ std::string to_text(const Report& report) {
   }
   if (report.system != nullptr)
     tell_findings(report.results, {*report.system, *report.sources}, lines);
-  for (const Result& result : report.results) add_result(result, report, lines);
+  for (const Result& result : report.results) {
+    if (!is_side_of_a_fault(result)) add_result(result, report, lines);
+  }
+  tell_faults(report, lines);
   add_unreached(report, lines);
   tabulate_findings(report.results, lines);
   add_explanation(report.explanation, lines);

@@ -11,6 +11,7 @@
 #include "check/causal_order.hpp"
 #include "model/ctl_builder.hpp"
 #include "model/errors.hpp"
+#include "report/diagnosis.hpp"
 
 namespace unplait {
 namespace {
@@ -54,7 +55,7 @@ std::string state_moral(const Question& question, const Ending& ending, const Sy
   const Overloaded sentence{
       [](DeadlockFree) -> std::string { return "No step is possible in this state."; },
       [](Invariant) -> std::string { return "This state breaks the invariant."; },
-      [](Reachable) -> std::string { return "This state satisfies the condition."; },
+      [](const Reachable&) -> std::string { return "This state satisfies the condition."; },
       [&](OneSafe) {
         const VariableId id = *overfull_place(system, ending.state);
         const Variable& place = system.variables[id];
@@ -76,7 +77,8 @@ std::string state_moral(const Question& question, const Ending& ending, const Sy
                    : "This state decides the outermost operator.";
       },
       [](const OneOf<ErrorFree, QuasiLive, StablePlace, Ltl, Causal, Confluence, BoundedResponse,
-                     FiniteResponse, NoFinding, StateCount, Unsupported> auto&) -> std::string {
+                     FiniteResponse, NoFinding, StateCount, Unsupported, Diagnosable,
+                     Diagnosis> auto&) -> std::string {
         throw InternalError{"a trace answers no such question"};
       }};
   return std::visit(sentence, question);
@@ -144,8 +146,10 @@ std::string basis_of(const Result& result) {
 Figures particulars_of(const Result& result) {
   Figures all;
   const std::string key{form_of(result.query.kind).text_key};
-  if (key == "condition" || key == "formula" || key == "places")
+  if (key == "condition" || key == "formula" || key == "places" || key == "fault")
     all.push_back({key, result.query.text});
+  const std::vector<std::string>& observed = result.query.alarms.observed;
+  if (!observed.empty()) all.push_back({"observed", join(observed, ", ")});
   const Fairness* fairness = fairness_in(result.question);
   if (fairness != nullptr && *fairness == Fairness::weak) all.push_back({"fairness", "weak"});
   const ResponseSettings& responses = result.query.responses;
@@ -166,6 +170,8 @@ Figures particulars_of(const Result& result) {
 std::string moral_of(const Result& result, const Trace& trace, const Ending& ending,
                      const Narrator& narrator) {
   const Question& question = result.question;
+  if (const auto* asked = std::get_if<Diagnosis>(&question))
+    return explanation_moral(*asked, trace);
   if (result.query.kind == Query::Kind::controllable) return control_moral(ending.state, narrator);
   if (result.query.kind == Query::Kind::nonblocking)
     return "From this state no marked state can be reached.";

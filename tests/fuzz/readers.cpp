@@ -5,6 +5,7 @@
 #include "audit/ample_file.hpp"
 #include "base/failure.hpp"
 #include "certificate/file.hpp"
+#include "lang/alarms/reader.hpp"
 #include "lang/cif/reader.hpp"
 #include "lang/contest/reader.hpp"
 #include "lang/dve/reader.hpp"
@@ -72,6 +73,7 @@ private:
     if (reader_ == "formula") return read_any_formula();
     if (reader_ == "setting") return read_setting();
     if (reader_ == "json") return read_saved();
+    if (reader_ == "csv") return read_seen();
     if (reader_ == "cert")
       return static_cast<void>(cert::parse_file(file_, sources_, diagnostics_));
     if (reader_ != "xml" && reader_ != "hoa" && reader_ != "ample") return load(reader_, file_);
@@ -148,6 +150,13 @@ private:
                  ? read_plait(sources_.add("model", small_plait), sources_, diagnostics_, settings)
                  : read_promela(sources_.add("model", small_promela), {settings}, sources_,
                                 diagnostics_);
+  }
+
+  void read_seen() {
+    load_sample('p');
+    Alarms alarms;
+    for (const Action& action : system().actions) alarms.raised.add(alarms.names.add(action.name));
+    std::ignore = read_alarms(file_, sources_, system(), alarms, diagnostics_);
   }
 
   void read_saved() {

@@ -1,6 +1,7 @@
 #include "engine/symbolic/exploration.hpp"
 
 #include "analysis/valuations.hpp"
+#include "engine/symbolic/clocks.hpp"
 #include "solver/dd/step_limit.hpp"
 #include "view/stepper/extents.hpp"
 #include "view/stepper/survey.hpp"
@@ -102,6 +103,10 @@ Domains Exploration::widened(Domains domains) const {
   return domains;
 }
 
+Run Exploration::run_to(const Bdd& target) {
+  return clocks.empty() ? rings_->run_to(target) : run_along_clocks(*this, clocks, target);
+}
+
 State Exploration::member(const Bdd& states) const {
   const relation::Encoding& encoding = view_->encoding();
   return encoding.decode(states.member(view_->initial().member(dd::Bits(encoding.bits()))));
@@ -114,12 +119,16 @@ Figures Exploration::figures() {
 
 std::unique_ptr<Exploration> explore(const System& system, const SymbolicOptions& options,
                                      Context& context, const OnPartial& on_partial,
-                                     const Interlude& interlude) {
+                                     const Interlude& interlude, const VariableSet& clocks) {
   Domains domains = guess_domains(system, options, context);
-  const std::vector<VariableOrder> orders = variable_orders(system, context);
+  for (const VariableId id : clocks) domains[id] = Interval::of(system.variables[id].type);
+  const std::vector<VariableOrder> orders = clocks.empty()
+                                                ? variable_orders(system, context)
+                                                : orders_with_clocks(system, clocks, context);
   for (std::uint64_t steps = options.first_steps;; steps *= step_growth) {
     for (std::size_t rank = 0; rank < orders.size();) {
       auto exploration = std::make_unique<Exploration>(system, options, context);
+      exploration->clocks = clocks;
       const std::uint64_t share = orders.size() == 1 ? UINT64_MAX : steps / (rank / 2 + 1);
       if (!dd::within_steps(exploration->manager(), share,
                             [&] { exploration->saturate(domains, orders[rank]); })) {

@@ -38,7 +38,7 @@ public:
   [[nodiscard]] relation::Domains widened(relation::Domains domains) const;
 
   [[nodiscard]] Bdd nothing() { return Bdd::constant(manager_, false); }
-  [[nodiscard]] Run run_to(const Bdd& target) { return rings_->run_to(target); }
+  [[nodiscard]] Run run_to(const Bdd& target);
   /// A member that is much like an initial state.
   [[nodiscard]] State member(const Bdd& states) const;
   [[nodiscard]] Bdd set_of(const State& state) {
@@ -48,6 +48,7 @@ public:
 
   /// Of the reachable states, if the system is a net and they are worth writing out.
   Certificate certificate;
+  VariableSet clocks;  ///< As in Reachable.
 
 private:
   const System& system_;
@@ -70,6 +71,7 @@ using Interlude = std::function<bool(std::uint64_t)>;
 [[nodiscard]] std::unique_ptr<Exploration> explore(const System& system,
                                                    const SymbolicOptions& options, Context& context,
                                                    const OnPartial& on_partial,
-                                                   const Interlude& interlude = {});
+                                                   const Interlude& interlude = {},
+                                                   const VariableSet& clocks = {});
 
 }  // namespace unplait::symbolic

@@ -79,7 +79,9 @@ Run Rings::run_to(const Bdd& target) {
                                      : events_.relations.image(Direction::backward, here, earlier);
     bits = sources.member(bits);
     const State later = std::exchange(state, encoding.decode(bits));
-    run.trace.steps.push_back(step_between(state, later, *ring));
+    run.trace.steps.push_back(step_between(
+        view_, ring->action ? std::span<const ActionId>{&*ring->action, 1} : events_.actions, state,
+        later));
     ring = std::partition_point(rings_.begin(), ring,
                                 [&](const Ring& one) { return !one.states.contains(bits); });
   }
@@ -88,15 +90,15 @@ Run Rings::run_to(const Bdd& target) {
   return run;
 }
 
-Step Rings::step_between(const State& source, const State& target, const Ring& ring) const {
+Step step_between(const RelationView& view, std::span<const ActionId> actions, const State& source,
+                  const State& target) {
   VariableSet changed;
   for (const VariableId id : source.ids()) {
     if (source[id] != target[id]) changed.push_back(id);
   }
-  for (const ActionId action :
-       ring.action ? std::span{&*ring.action, 1} : std::span{events_.actions}) {
-    if (!std::ranges::includes(view_.actions()[action].writes, changed)) continue;
-    for (Successor& next : successors(view_.system(), source, action)) {
+  for (const ActionId action : actions) {
+    if (!std::ranges::includes(view.actions()[action].writes, changed)) continue;
+    for (Successor& next : successors(view.system(), source, action)) {
       if (next.state == target) return std::move(next.step);
     }
   }

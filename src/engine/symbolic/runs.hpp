@@ -31,6 +31,10 @@ struct Successor {
 [[nodiscard]] std::vector<Successor> successors(const System& system, const State& state,
                                                 ActionId action);
 
+/// A step of one of the actions, which must have one between these states.
+[[nodiscard]] Step step_between(const RelationView& view, std::span<const ActionId> actions,
+                                const State& source, const State& target);
+
 struct Run {
   Trace trace;
   State end;
@@ -50,7 +54,6 @@ private:
   };
 
   void grow();
-  [[nodiscard]] Step step_between(const State& source, const State& target, const Ring& ring) const;
 
   const RelationView& view_;
   const Events& events_;

@@ -50,7 +50,10 @@ public:
       count_on_a_smaller_net({});
     }
     if (!open()) return;
-    const auto complete = symbolic::explore(task_.system, options_, context_, on_partial());
+    const auto* reachable = std::get_if<Reachable>(&question(open_[0]));
+    const auto complete =
+        symbolic::explore(task_.system, options_, context_, on_partial(), {},
+                          reachable != nullptr ? reachable->clocks : VariableSet{});
     if (complete) settle(*complete);
   }
 

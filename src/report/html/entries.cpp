@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "check/causal.hpp"
 #include "check/responses.hpp"
+#include "report/diagnosis.hpp"
 #include "report/findings_text.hpp"
 #include "report/standstill.hpp"
 #include "report/verdict_text.hpp"
@@ -47,6 +48,17 @@ public:
       all_.back()["facts"].back().push_back("finding/" + finding.name);
     }
     for (const std::string& remark : claim.remarks) fact("note", remark);
+  }
+
+  void add(const FaultFinding& fault) {
+    open("result", fault.name, fault.status, fault.certain->query.text);
+    all_.back()["key"] = "result/fault:" + fault.certain->query.text;
+    for (const Result* side : {fault.excluded, fault.certain}) {
+      const auto [label, text] = side_of(*side);
+      fact(label, text);
+      if (const auto* trace = std::get_if<Trace>(&side->answer.verdict.claim().evidence))
+        add_trace(side == fault.excluded ? "with the fault" : "without it", *side, *trace);
+    }
   }
 
   void add(const requirements::Finding& finding) {
@@ -221,6 +233,20 @@ private:
     }
   }
 
+  void add_twins(const Twins& twins) {
+    const std::array both{followed_by(twins.faulty.stem, twins.faulty.loop),
+                          followed_by(twins.sound.stem, twins.sound.loop)};
+    Json& added = run("", both,
+                      "Both runs raise the same alarms. Each repeats its loop for ever, or else "
+                      "ends where no step is possible.");
+    added["names"] = Json::array({"With the fault", "Without it"});
+    for (const Lasso* lasso : {&twins.faulty, &twins.sound}) {
+      Json marks = Json::array();
+      if (!lasso->loop.empty()) marks.push_back({lasso->stem.steps.size(), "loop"});
+      added["own"].push_back(std::move(marks));
+    }
+  }
+
   void add_evidence(const Result& result) {
     const Question& question = result.question;
     const Overloaded show{
@@ -231,6 +257,7 @@ private:
           add_lasso("", lasso, pumps ? ", and adds tokens each time" : "");
         },
         [&](const Divergence& both) { add_divergence(std::get<Confluence>(question), both); },
+        [&](const Twins& twins) { add_twins(twins); },
         [&](const Cover& cover) { add_all(cover.traces); },
         [&](const Proof& proof) { fact("grounds", grounds(proof)); },
         [&](const Exhausted& search) {
@@ -257,7 +284,10 @@ private:
 Json entries_of(const Report& report, const Narrator* narrator, Tracks* tracks,
                 Listings& listings) {
   Entries entries{narrator, tracks, listings};
-  for (const Result& result : report.results) entries.add(result);
+  for (const Result& result : report.results) {
+    if (!is_side_of_a_fault(result)) entries.add(result);
+  }
+  for (const FaultFinding& fault : fault_findings(report)) entries.add(fault);
   for (const audit::Finding& finding : report.audited) entries.add(finding);
   if (report.run) entries.add(*report.run);
   if (report.coverage) entries.add(*report.coverage);

@@ -1,6 +1,6 @@
 // The list of results and findings, and the one that the address chooses.
 
-const STATUSES = ["violated", "unknown", "unfinished", "holds",
+const STATUSES = ["violated", "certain", "possible", "unknown", "unfinished", "holds", "excluded",
   "reachable", "open", "note", "restricted", "unreachable"];
 
 const main = element("main", {});
@@ -35,7 +35,8 @@ function followAddress() {
   if (entry && (run === 0 || entry.runs[run])) return choose(entry, run, step);
   const lacks = (what) => `The link is to ${what}, which is not in this report.`;
   if (entry) return choose(entry, 0, undefined, lacks(`run ${run + 1}`));
-  const faults = page.entries.filter(({ status }) => ["violated", "reachable"].includes(status));
+  const faults = page.entries.filter(({ status }) =>
+    ["violated", "reachable", "certain", "possible"].includes(status));
   choose(faults.find(({ runs }) => runs.length > 0) ?? faults[0] ?? page.entries[0], 0, undefined,
     key && lacks(`“${key.slice(key.indexOf("/") + 1) || key}”`));
 }

@@ -15,10 +15,11 @@ class Player {
     this.opening = clamped(run?.opening ?? this.last, this.first, this.last);
     this.fork = run?.marks.find(([, label]) => label === "fork")?.[0];
     const seek = (test) => this.seek(test);
-    const names = this.tracks.length > 1 ? RESPONSES : [];
+    const names = run?.names ?? (this.tracks.length > 1 ? RESPONSES : []);
     const agents = agentsIn(this.tracks);
     this.steps = (run ? this.tracks : []).map((track, at) =>
-      new StepsPane(track, agents, names[at] ?? "Steps", run.marks, (step) => this.go(step)));
+      new StepsPane(track, agents, names[at] ?? "Steps", run.own?.[at] ?? run.marks,
+        (step) => this.go(step)));
     this.state = run && new StatePane(this.tracks, run.differing ?? [], seek);
     this.source = page.files.length > 0 && new SourcePane(seek);
     this.nets = (page.drawing.places?.length > 0 ? this.tracks : []).map((track, at) =>
