@@ -78,6 +78,7 @@ TEST(SymbolicDifferentialTest, AgreesWithTheOracleOnBoundsLivenessAndTemporalLog
       task.properties.add({"live", Live{}});
       task.properties.add({"ctl", random::tree_formula(dice, atoms, 3)});
       task.properties.add({"ltl", Ltl{random::formula(dice, atoms, 2, true)}});
+      task.properties.add({"fair", Ltl{random::formula(dice, atoms, 2, true), Fairness::weak}});
     }
     ASSERT_EQ(disagreement(SymbolicEngine{symbolic_options(dice)}, task, tally), "")
         << "seed " << seed;

@@ -2,13 +2,31 @@
 
 #include <bit>
 
+#include "model/fairness.hpp"
+
 namespace unplait::symbolic {
 
-FairStates::FairStates(Automaton automaton, const Bdd& stuck, Exploration& exploration)
+FairStates::FairStates(Automaton automaton, Fairness fairness, const Bdd& stuck,
+                       Exploration& exploration)
     : automaton_{std::move(automaton)},
+      fairness_{fairness},
       stuck_{stuck},
       exploration_{exploration},
       fair_(automaton_.edges.size(), exploration.reached()) {}
+
+void FairStates::add_parties() {
+  const Parties parties = fairness_parties(exploration_.system());
+  std::vector<std::vector<ActionId>> actions(parties.count);
+  for (const ActionId id : parties.of_action.ids()) {
+    for (const std::uint32_t party : parties.of_action[id]) actions[party].push_back(id);
+  }
+  const Bdd& reached = exploration_.reached();
+  while (parties_.size() < parties.count) {
+    Events events{exploration_.view(), actions[parties_.size()]};
+    const Bdd can_move = events.relations.image(Direction::backward, reached, reached);
+    parties_.push_back({std::move(events), can_move});
+  }
+}
 
 FairStates::Sets FairStates::nothing() const {
   return {automaton_.edges.size(), exploration_.nothing()};
@@ -30,12 +48,19 @@ Bdd FairStates::image(Direction direction, const Bdd& states, const Bdd& within)
   return exploration_.steps().image(direction, states, within) | (states & stuck_ & within);
 }
 
-FairStates::Sets FairStates::before(const Sets& targets, Marks marks) {
+FairStates::Sets FairStates::before(const Sets& targets, Obligation step) {
+  const auto [marks, party] = step;
   Sets sources = nothing();
   for (const AutomatonStateId from : sources.ids()) {
     for (const Automaton::Edge& edge : automaton_.edges[from]) {
       if ((edge.marks & marks) != marks || targets[edge.target].is_false()) continue;
-      sources[from] |= image(Direction::backward, targets[edge.target], fair_[from] & label(edge));
+      Bdd within = fair_[from] & label(edge);
+      if (party != nullptr) {
+        sources[from] |=
+            party->events.relations.image(Direction::backward, targets[edge.target], within);
+        within -= party->can_move;
+      }
+      sources[from] |= image(Direction::backward, targets[edge.target], within);
     }
   }
   return sources;
@@ -82,24 +107,28 @@ std::optional<AutomatonStateId> FairStates::initial_reader() const {
   return std::nullopt;
 }
 
-std::vector<Marks> FairStates::obligations() const {
-  std::vector<Marks> marks;
+std::vector<FairStates::Obligation> FairStates::obligations() const {
+  std::vector<Obligation> all;
+  all.reserve(automaton_.acceptance_sets + parties_.size() + 1);
   for (std::uint32_t set = 0; set < automaton_.acceptance_sets; ++set)
-    marks.push_back(Marks{1} << set);
-  return marks.empty() ? std::vector<Marks>{0} : marks;
+    all.push_back({Marks{1} << set});
+  if (all.empty()) all.emplace_back();
+  for (const Party& party : parties_) all.push_back({0, &party});
+  return all;
 }
 
 std::optional<Lasso> FairStates::accepted_run() {
   if (!is_reachable_) {
+    if (fairness_ == Fairness::weak) add_parties();
     Sets start = nothing();
     for (const AutomatonStateId reader : automaton_.initial)
       start[reader] = exploration_.view().initial();
     fair_ = closure(Direction::forward, std::move(start));
     is_reachable_ = true;
   }
-  const std::vector<Marks> marks = obligations();
-  for (; unchanged_ < marks.size() && initial_reader(); ++turn_) {
-    Sets fewer = closure(Direction::backward, before(fair_, marks[turn_ % marks.size()]));
+  const std::vector<Obligation> all = obligations();
+  for (; unchanged_ < all.size() && initial_reader(); ++turn_) {
+    Sets fewer = closure(Direction::backward, before(fair_, all[turn_ % all.size()]));
     unchanged_ = fewer == fair_ ? unchanged_ + 1 : 0;
     fair_ = std::move(fewer);
   }
@@ -107,7 +136,8 @@ std::optional<Lasso> FairStates::accepted_run() {
   return reader ? std::optional{lasso_from(*reader)} : std::nullopt;
 }
 
-void FairStates::advance(Leg& leg, const Sets& targets, Marks marks) {
+void FairStates::advance(Leg& leg, const Sets& targets, Obligation step) {
+  const Marks marks = step.marks;
   const System& system = exploration_.system();
   const relation::Encoding& encoding = exploration_.view().encoding();
   const dd::Bits here = encoding.encode(leg.end.state);
@@ -122,7 +152,8 @@ void FairStates::advance(Leg& leg, const Sets& targets, Marks marks) {
     return edge != edges.end();
   };
   if (stuck_.contains(here) && enter(here)) return;
-  for (const ActionId action : system.actions.ids()) {
+  const bool is_owed = step.party != nullptr && step.party->can_move.contains(here);
+  for (const ActionId action : (is_owed ? step.party->events : exploration_.events()).actions) {
     for (Successor& next : successors(system, leg.end.state, action)) {
       if (!enter(encoding.encode(next.state))) continue;
       leg.steps.push_back(std::move(next.step));
@@ -137,13 +168,20 @@ bool FairStates::travel(Leg& leg, const Sets& targets) {
   const dd::Bits here = exploration_.view().encoding().encode(leg.end.state);
   std::vector<Sets> rings{targets};
   while (!rings.back()[leg.end.reader].contains(here)) {
-    Sets wider = before(rings.back(), 0);
+    Sets wider = before(rings.back(), {});
     for (const AutomatonStateId reader : wider.ids()) wider[reader] |= rings.back()[reader];
     if (wider == rings.back()) return false;
     rings.push_back(std::move(wider));
   }
-  for (rings.pop_back(); !rings.empty(); rings.pop_back()) advance(leg, rings.back(), 0);
+  for (rings.pop_back(); !rings.empty(); rings.pop_back()) advance(leg, rings.back(), {});
   return true;
+}
+
+bool FairStates::is_served(const Party& party, const Leg& leg) const {
+  return !party.can_move.contains(exploration_.view().encoding().encode(leg.end.state)) ||
+         std::ranges::any_of(leg.steps, [&](const Step& step) {
+           return std::ranges::binary_search(party.events.actions, step.action);
+         });
 }
 
 Lasso FairStates::lasso_from(AutomatonStateId reader) {
@@ -151,9 +189,10 @@ Lasso FairStates::lasso_from(AutomatonStateId reader) {
   // A round that cannot return has sunk into a lower component, and there are finitely many.
   for (Position anchor{lasso.stem.initial, reader};;) {
     Leg round{{}, anchor};
-    for (const Marks marks : obligations()) {
-      if (!travel(round, before(fair_, marks))) throw InternalError{"a fair state has no fair run"};
-      advance(round, fair_, marks);
+    for (const Obligation step : obligations()) {
+      if (step.party != nullptr && is_served(*step.party, round)) continue;
+      if (!travel(round, before(fair_, step))) throw InternalError{"a fair state has no fair run"};
+      advance(round, fair_, step);
     }
     Sets home = nothing();
     home[anchor.reader] = exploration_.set_of(anchor.state);

@@ -99,16 +99,18 @@ Claim TemporalQuestions::decide(const Ctl& formula) {
 }
 
 Claim TemporalQuestions::decide(const Ltl& property) {
-  if (property.fairness != Fairness::none || has_inputs(exploration_.system()))
-    return Claim::unknown("decision diagrams do not check LTL under fairness or with inputs");
+  const System& system = exploration_.system();
+  if (has_inputs(system)) return Claim::unknown("decision diagrams do not check LTL with inputs");
+  if (property.fairness != Fairness::none && system.transient != Expressions::falsity)
+    return Claim::unknown("decision diagrams have no fairness with long atomic sequences");
   auto product = products_.find(&property);
   if (product == products_.end()) {
     Bdd stuck = ends();
     for (const auto& action : exploration_.view().actions()) stuck -= action.failing;
-    product =
-        products_
-            .try_emplace(&property, bad_runs(property, exploration_.context()), stuck, exploration_)
-            .first;
+    product = products_
+                  .try_emplace(&property, bad_runs(property, exploration_.context()),
+                               property.fairness, stuck, exploration_)
+                  .first;
   }
   if (auto lasso = product->second.accepted_run()) return Claim::violated(std::move(*lasso));
   return Claim::holds(Exhausted{exploration_.figures()});
