@@ -11,6 +11,7 @@ SERIES: list[tuple[str, list[str], str, list[int]]] = [
      [5, 10, 15, 80]),
     ("philosophers", [], "@take(0, right) and once(@take(1, right)) -> once(@put(1, left))",
      [5, 10, 20, 40]),
+    ("assembly_line", [], "@hand(0) -> eventually(@hand(n))", [10, 30, 60]),
 ]
 
 

@@ -60,9 +60,11 @@ void verify_loss(Subject& subject, Reading reading) {
 }
 
 void verify_monitored(Subject& subject, const Causal& asked, Reading reading) {
-  Subject watched{subject.system, subject.means};
-  const Question question = add_monitor(watched.system, asked);
-  verify(watched, {question, Outcome::holds}, reading.part());
+  for (std::size_t which = 0, cases = monitor_cases(asked); which < cases; ++which) {
+    Subject watched{subject.system, subject.means};
+    const Question question = add_monitor(watched.system, asked, which);
+    verify(watched, {question, Outcome::holds}, reading.part());
+  }
   reading.finish();
 }
 

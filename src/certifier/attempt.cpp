@@ -13,15 +13,27 @@ namespace {
 constexpr std::size_t states_before_reducing = 2048;
 constexpr std::size_t part_for_reducing = 16;
 
-Attempt attempt_with_monitor(const Causal& asked, const Hints& hints, cert::Subject& subject) {
+Attempt attempt_at_case(const Causal& asked, std::size_t which, const Hints& hints,
+                        cert::Subject& subject) {
   const auto watched = std::make_shared<cert::Subject>(subject.system, subject.means);
-  const auto question = std::make_shared<Question>(add_monitor(watched->system, asked));
-  return [watched, question, &hints, inner = attempt_at(*question, hints, *watched)](
-             std::size_t effort) -> std::optional<Claim> {
-    std::optional<Claim> claim = inner(effort);
-    if (!claim || claim->outcome == Outcome::unknown) return claim;
-    if (claim->outcome == Outcome::violated) return refuted(hints);
-    return certified(Outcome::holds, infer("monitor", {}, {claim->certificate}));
+  const auto question = std::make_shared<Question>(add_monitor(watched->system, asked, which));
+  return [watched, question, inner = attempt_at(*question, hints, *watched)](std::size_t effort) {
+    return inner(effort);
+  };
+}
+
+Attempt attempt_with_monitor(const Causal& asked, const Hints& hints, cert::Subject& subject) {
+  return [&, cases = monitor_cases(asked), parts = std::vector<Certificate>{},
+          inner = Attempt{}](std::size_t effort) mutable -> std::optional<Claim> {
+    while (parts.size() < cases) {
+      if (!inner) inner = attempt_at_case(asked, parts.size(), hints, subject);
+      std::optional<Claim> claim = inner(effort / cases + 1);
+      if (!claim || claim->outcome == Outcome::unknown) return claim;
+      if (claim->outcome == Outcome::violated) return refuted(hints);
+      parts.push_back(claim->certificate);
+      inner = {};
+    }
+    return certified(Outcome::holds, infer("monitor", {}, parts));
   };
 }
 

@@ -55,8 +55,8 @@ Report run_convert(const Request& request, Session& session) {
     if (!is_one_of<Causal>(asked.question))
       session.diagnostics.fail({}, "only a causal property has a monitor");
     session.task.properties = {};
-    output.save(
-        monitored(session.task, session.task.properties.add({asked.name, asked.question})).task);
+    const PropertyId id = session.task.properties.add({asked.name, asked.question});
+    output.save(monitored(session.task, id, std::nullopt).task);
   }
   return {.written = request.output};
 }

@@ -13,7 +13,7 @@ namespace unplait {
 
 using EventFormulaId = Id<struct EventFormulaTag>;
 
-/// Is true or false at each event, depending only on that event and those before it.
+/// Is true or false at each event of a run.
 struct EventFormula {
   enum class Kind : std::uint8_t {
     action,  ///< The event is a step of one of `actions`.
@@ -30,6 +30,13 @@ struct EventFormula {
     /// Of the events before this one, the last of the first operand is before the last of the
     /// second. Both must exist. Each operand is an `action` whose actions share an agent.
     last_precedes,
+    next,        ///< `agents[0]` moves, and the operand holds at its next event, which exists.
+    until,       ///< The mirror image of `since`.
+    eventually,  ///< The operand holds here, or at an event after.
+    later,       ///< The operand holds at an event after.
+    /// If an event of the second operand is after this one, so is one of the first, and the first
+    /// of those is before the first of these. The operands are as for `last_precedes`.
+    next_precedes,
   };
 
   Kind kind = Kind::state;
@@ -37,10 +44,21 @@ struct EventFormula {
   std::vector<AgentId> agents;
   std::vector<ActionId> actions;  ///< In increasing order.
   ExprId condition = Expressions::truth;
+
+  [[nodiscard]] bool looks_back() const { return kind >= Kind::previous && !looks_ahead(); }
+  [[nodiscard]] bool looks_ahead() const { return kind >= Kind::next; }
 };
 
-/// The formula holds at every event of every run.
+/// Operands come before their users. One that looks ahead, or has a part that does, has one user.
+using EventFormulas = Table<EventFormulaId, EventFormula>;
+
+/// The formula holds at every event of every run. No part looks ahead.
 struct AtEveryEvent {
+  EventFormulaId formula;
+};
+
+/// The formula holds at every event of every (fair) run of LTL, which goes on while it can.
+struct OnWholeRuns {
   EventFormulaId formula;
 };
 
@@ -57,14 +75,18 @@ struct NextPrecedes {
 struct AlongAgent {
   AgentId agent;
   Formula formula;
-  Fairness fairness = Fairness::none;
 };
 
 struct Causal {
   static constexpr std::size_t max_size = 20'000'000;  ///< Of the parts times the actions.
 
-  Table<EventFormulaId, EventFormula> parts;  ///< Operands come before their users.
-  std::variant<AtEveryEvent, NextPrecedes, AlongAgent> form;
+  EventFormulas parts;
+  std::variant<AtEveryEvent, NextPrecedes, AlongAgent, OnWholeRuns> form;
+  Fairness fairness = Fairness::none;
+
+  [[nodiscard]] bool speaks_of_the_future() const {
+    return !std::holds_alternative<AtEveryEvent>(form);
+  }
 };
 
 }  // namespace unplait

@@ -18,5 +18,10 @@ using Engines = std::vector<std::shared_ptr<const Engine>>;
 /// Its claims are about the original task. The variant must outlive it.
 [[nodiscard]] std::shared_ptr<const Engine> on_variant(std::shared_ptr<const Engine> engine,
                                                        const Variant& variant);
+/// Answers one causal property, on the monitor of each of its cases in turn. The variant of the
+/// first must outlive it.
+[[nodiscard]] std::shared_ptr<const Engine> on_monitors(const std::shared_ptr<const Engine>& engine,
+                                                        const Causal& property,
+                                                        const Variant& first);
 
 }  // namespace unplait

@@ -34,8 +34,10 @@ std::vector<Entrant> StageRunner::entrants_of(const Stage& stage) {
   const auto swarm = all_engines(hunting).at(static_cast<std::size_t>(EngineKind::explicit_search));
   std::vector<Entrant> entrants;
   for (const auto& [kind, batch, share, variant] : stage.entries) {
-    const auto entrant_on = [&, kind = kind, share = share](const Variant* subject, Batch some) {
+    const auto entrant_on = [&, kind = kind, share = share](const Variant* subject, Batch some,
+                                                            const Causal* causal = nullptr) {
       const auto placed = [&](const std::shared_ptr<const Engine>& engine) {
+        if (causal != nullptr) return on_monitors(engine, *causal, *subject);
         return subject != nullptr ? on_variant(engine, *subject) : engine;
       };
       Entrant entrant{placed(engines.at(static_cast<std::size_t>(kind))), std::move(some), share};
@@ -53,10 +55,11 @@ std::vector<Entrant> StageRunner::entrants_of(const Stage& stage) {
     const std::size_t first = entrants.size();
     entrants.push_back(std::move(plain));
     for (const PropertyId id : open_among(batch)) {
+      const auto* causal = std::get_if<Causal>(&task_.properties[id].question);
       if (!is_one_of<Causal, Diagnosable, Diagnosis>(task_.properties[id].question)) {
         entrants[first].batch.push_back(id);
       } else if (const Variant* monitor = monitor_for(id)) {
-        entrants.push_back(entrant_on(monitor, {id}));
+        entrants.push_back(entrant_on(monitor, {id}, causal));
       }
     }
   }
@@ -67,10 +70,11 @@ std::vector<Entrant> StageRunner::entrants_of(const Stage& stage) {
 const Variant* StageRunner::monitor_for(PropertyId id) try {
   const auto [entry, is_new] = monitors_.try_emplace(id);
   const Question& question = task_.properties[id].question;
-  const auto make = is_one_of<Diagnosis>(question)     ? with_alarms
-                    : is_one_of<Diagnosable>(question) ? twinned
-                                                       : monitored;
-  if (is_new) entry->second = make(task_, id);
+  if (is_new) {
+    entry->second = is_one_of<Diagnosis>(question)     ? with_alarms(task_, id)
+                    : is_one_of<Diagnosable>(question) ? twinned(task_, id)
+                                                       : monitored(task_, id, 0);
+  }
   return entry->second ? &*entry->second : nullptr;
 } catch (const Obstacle& obstacle) {
   board_.post(id, {Checker::unknown(obstacle.what())});

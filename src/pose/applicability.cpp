@@ -90,7 +90,7 @@ void refuse_idle_flags(const Asking& asking, const Table<PropertyId, Property>& 
            std::holds_alternative<Unsupported>(property.question);
   };
   require(std::ranges::any_of(properties, takes_it),
-          "--fairness applies only to questions in LTL and CTL");
+          "--fairness applies only to questions in LTL and CTL, and to the causal future");
 }
 
 }  // namespace unplait

@@ -92,10 +92,10 @@ template <class Asked>
 [[nodiscard]] auto* fairness_in(Asked& question) {
   auto* temporal = std::get_if<Ltl>(&question);
   auto* causal = std::get_if<Causal>(&question);
-  auto* along = causal != nullptr ? std::get_if<AlongAgent>(&causal->form) : nullptr;
   if (auto* twins = std::get_if<Diagnosable>(&question)) return &twins->fairness;
   if (auto* branching = std::get_if<Ctl>(&question)) return &branching->fairness;
-  return temporal != nullptr ? &temporal->fairness : along != nullptr ? &along->fairness : nullptr;
+  if (causal != nullptr && causal->speaks_of_the_future()) return &causal->fairness;
+  return temporal != nullptr ? &temporal->fairness : nullptr;
 }
 
 struct Property {

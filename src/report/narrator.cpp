@@ -81,7 +81,8 @@ State Narrator::tell(const Lasso& lasso, Lines& lines) const {
   const Trace& stem = lasso.stem;
   lines.add_list("  start:", state(stem.initial));
   if (!stem.steps.empty()) lines.add(heading(stem));
-  State knot = tell_steps(stem, 0, lines).state;
+  const Trace whole = followed_by(stem, lasso.loop);
+  State knot = tell_steps(stem, 0, lines, whole.steps).state;
   if (!stem.steps.empty())
     lines.add_list(lasso.loop.empty() ? "  end:" : "  reached:", state(knot));
   if (lasso.loop.empty()) {
@@ -91,7 +92,7 @@ State Narrator::tell(const Lasso& lasso, Lines& lines) const {
   }
   lines.add(fmt::format("  then for ever, {} back to this state{}:",
                         counted(lasso.loop.size(), "step"), loop_remark({knot, lasso.loop})));
-  tell_steps({knot, lasso.loop}, stem.steps.size(), lines);
+  tell_steps({knot, lasso.loop}, stem.steps.size(), lines, whole.steps);
   return knot;
 }
 
@@ -114,14 +115,17 @@ std::string Narrator::loop_remark(const Trace& loop) const {
          (is_endless ? ", within an atomic sequence that never ends" : "");
 }
 
-Ending Narrator::tell_steps(const Trace& trace, std::size_t before, Lines& lines) const {
+Ending Narrator::tell_steps(const Trace& trace, std::size_t before, Lines& lines,
+                            std::span<const Step> whole) const {
   const std::size_t at_each_end = length_ == Length::brief ? 50 : trace.steps.size();
   Ending ending{trace.initial, std::nullopt};
   const std::string marks = brackets(trace);
   const std::size_t length = trace.steps.size();
   const bool drawn = lanes_ || !trace.rounds.empty();
-  const Lanes lanes{system_, std::span{trace.steps}.first(drawn ? length : 0)};
-  if (!lanes.empty()) lines.add_list("  lanes:", lanes.legend());
+  const bool is_part = lanes_ && !whole.empty();
+  const Lanes lanes{system_, is_part ? whole : std::span{trace.steps}.first(drawn ? length : 0)};
+  if (!lanes.empty() && length > 0 && !(is_part && before > 0))
+    lines.add_list("  lanes:", lanes.legend());
   const std::size_t digits = std::to_string(before + length).size();
   constexpr std::size_t widest_aligned = 32;
   std::size_t width = 0;

@@ -28,8 +28,9 @@ public:
   /// The same for the stem and the loop. Gives the state where they meet.
   State tell(const Lasso& lasso, Lines& lines) const;
 
-  /// Only the lines of the steps, numbered on from `before`.
-  Ending tell_steps(const Trace& trace, std::size_t before, Lines& lines) const;
+  /// Only the lines of the steps, numbered on from `before`. The parts of a `whole` share lanes.
+  Ending tell_steps(const Trace& trace, std::size_t before, Lines& lines,
+                    std::span<const Step> whole = {}) const;
 
   /// Such as "x = 3" or "lamp at off".
   [[nodiscard]] std::string value(const State& state, VariableId id) const;

@@ -34,6 +34,8 @@ void add_evidence(const Result& result, const System& system, const Sources& sou
       [&](const Lasso& lasso) {
         if (fairness_in(result.question) != nullptr) {
           narrator.tell(lasso, lines);
+          if (const auto breach = breach_of(result, system, lasso))
+            lines.add("  " + causal_moral(std::get<Causal>(result.question), *breach));
         } else if (std::holds_alternative<UpperBound>(result.question)) {
           narrator.tell(followed_by(lasso.stem, lasso.loop), lines);
           lines.add(fmt::format(

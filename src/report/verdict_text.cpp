@@ -7,8 +7,6 @@
 #include "base/context.hpp"
 #include "base/overloaded.hpp"
 #include "base/text.hpp"
-#include "check/causal.hpp"
-#include "check/causal_order.hpp"
 #include "model/ctl_builder.hpp"
 #include "model/errors.hpp"
 #include "report/diagnosis.hpp"
@@ -84,24 +82,29 @@ std::string state_moral(const Question& question, const Ending& ending, const Sy
   return std::visit(sentence, question);
 }
 
-/// Names the event that breaks the property, and the only steps that it knows of.
-std::string causal_moral(const System& system, const Causal& property, const Trace& trace) {
+}  // namespace
+
+std::string causal_moral(const Causal& property, const CausalBreach& breach) {
   constexpr std::size_t most_listed = 20;
-  const CausalBreach breach = find_breach(system, property, trace).value();
-  const CausalOrder order{system, trace.steps};
-  std::vector<std::string> past;
-  for (std::size_t event = 0; event < breach.event; ++event) {
-    if (order.precedes(event, breach.event)) past.push_back(std::to_string(event + 1));
-  }
-  const std::string fault = breach.trigger
-                                ? fmt::format("follows step {} too early", *breach.trigger + 1)
-                                : "breaks the formula";
-  return fmt::format(
-      "Step {} {}. Its causal past: {}.", breach.event + 1, fault,
-      past.empty() || past.size() > most_listed ? counted(past.size(), "step") : join(past, ", "));
+  std::vector<std::string> related;
+  related.reserve(breach.related.size());
+  for (const std::size_t step : breach.related) related.push_back(std::to_string(step + 1));
+  return fmt::format("Step {} {}{}. Its causal {}: {}.", breach.event + 1,
+                     breach.trigger ? fmt::format("follows step {} too early", *breach.trigger + 1)
+                                    : "breaks the formula",
+                     breach.turn > 0 ? fmt::format(" in turn {} of the loop", breach.turn + 1) : "",
+                     std::holds_alternative<OnWholeRuns>(property.form) ? "future" : "past",
+                     related.empty() || related.size() > most_listed
+                         ? counted(related.size(), "step")
+                         : join(related, ", "));
 }
 
-}  // namespace
+std::optional<CausalBreach> breach_of(const Result& result, const System& system,
+                                      const Lasso& run) {
+  const auto* causal = std::get_if<Causal>(&result.question);
+  if (causal == nullptr || std::holds_alternative<AlongAgent>(causal->form)) return std::nullopt;
+  return find_breach(system, *causal, run);
+}
 
 std::string readable(const std::string& value) {
   const bool number = value.find_first_not_of("0123456789") == std::string::npos;
@@ -188,9 +191,9 @@ std::string moral_of(const Result& result, const Trace& trace, const Ending& end
     return state_moral(DeadlockFree{}, ending, narrator.system(), narrator);
   if (result.query.kind == Query::Kind::live)
     return state_moral(Live{}, ending, narrator.system(), narrator);
-  const auto* causal = std::get_if<Causal>(&question);
-  return causal != nullptr ? causal_moral(narrator.system(), *causal, trace)
-                           : state_moral(question, ending, narrator.system(), narrator);
+  if (const auto breach = breach_of(result, narrator.system(), {trace}))
+    return causal_moral(std::get<Causal>(question), *breach);
+  return state_moral(question, ending, narrator.system(), narrator);
 }
 
 std::string describe(const EngineRun& run) {

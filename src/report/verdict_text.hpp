@@ -1,6 +1,7 @@
 // The words for an answer, which are the same on a terminal, on a page and in JUnit.
 #pragma once
 
+#include "check/causal.hpp"
 #include "report/narrator.hpp"
 #include "report/report.hpp"
 
@@ -18,6 +19,12 @@ namespace unplait {
 /// What a trace with this ending shows about the question.
 [[nodiscard]] std::string moral_of(const Result& result, const Trace& trace, const Ending& ending,
                                    const Narrator& narrator);
+
+/// Where the run breaks a causal property that is about single events.
+[[nodiscard]] std::optional<CausalBreach> breach_of(const Result& result, const System& system,
+                                                    const Lasso& run);
+/// Names that event, and the only steps that bear on it.
+[[nodiscard]] std::string causal_moral(const Causal& property, const CausalBreach& breach);
 
 [[nodiscard]] std::string describe(const EngineRun& run);
 [[nodiscard]] std::string describe(const Replayed& replayed);

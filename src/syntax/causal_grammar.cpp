@@ -56,13 +56,21 @@ SyntaxId parse_for_agent(ExpressionParser& parser, const Token& word) {
     parts.push_back(parser.parse());
   }
   tokens.expect(")");
-  return parser.add(causal_form, since ? "since" : word.text, word.span, parts);
+  const std::string_view form = since ? "since" : word.text == "next" ? "next of" : word.text;
+  return parser.add(causal_form, form, word.span, parts);
 }
 
 std::optional<SyntaxId> parse_causal_form(ExpressionParser& parser) {
   TokenCursor& tokens = parser.tokens();
   const Token& first = tokens.peek();
   if (tokens.accept("@")) return parse_pattern(parser, first.span);
+  if (at_causal_word(tokens, "strictly") && tokens.peek(2).is("(") &&
+      (tokens.peek(1).text == "eventually" || tokens.peek(1).text == "always")) {
+    tokens.take();
+    const bool always = tokens.take().text == "always";
+    return parser.add(causal_form, always ? "strictly always" : "strictly eventually", first.span,
+                      std::array{parse_in_parentheses(parser)});
+  }
   if (!tokens.peek(1).is("(")) return std::nullopt;
   const auto takes = [&](std::string_view one, std::string_view other) {
     if (!at_causal_word(tokens, one) && !at_causal_word(tokens, other)) return false;
@@ -75,6 +83,8 @@ std::optional<SyntaxId> parse_causal_form(ExpressionParser& parser) {
   }
   if (takes("previous", "along")) return parse_for_agent(parser, first);
   if (!takes("last", "next")) return std::nullopt;
+  if (first.text == "next" && !tokens.peek(1).is("@") && !tokens.peek(1).is("("))
+    return parse_for_agent(parser, first);
   const SyntaxId left = parse_in_parentheses(parser);
   expect_causal_word(tokens, "precedes");
   expect_causal_word(tokens, first.text);
@@ -106,7 +116,8 @@ Grammar with_causal_operators(Grammar grammar) {
 
 bool is_causal_form(const SyntaxNode& node) {
   constexpr auto words = std::to_array<std::string_view>(
-      {"@", "once", "earlier", "previous", "along", "since", "last", "next"});
+      {"@", "once", "earlier", "previous", "along", "since", "last", "next", "next of",
+       "strictly eventually", "strictly always"});
   return node.kind == causal_form && std::ranges::count(words, node.text) > 0;
 }
 

@@ -42,6 +42,7 @@ public:
     } else {
       result_.form = AtEveryEvent{part(root)};
     }
+    if (std::ranges::any_of(result_.parts, &EventFormula::looks_ahead)) judge_on_whole_runs(root);
     refuse_impossible_atoms();
     return std::move(result_);
   }
@@ -67,10 +68,32 @@ private:
 
   EventFormulaId add(EventFormula formula) { return result_.parts.add(std::move(formula)); }
 
+  EventFormulaId negation(EventFormulaId operand) { return add({Kind::negation, {operand}}); }
+
+  void judge_on_whole_runs(SyntaxId root) {
+    if (std::holds_alternative<AlongAgent>(result_.form))
+      fail(root, "the atoms of 'along(AGENT: LTL)' cannot look ahead; say it all without LTL");
+    if (const auto* next = std::get_if<NextPrecedes>(&result_.form)) {
+      const EventFormulaId excuse = negation(next->trigger);
+      const EventFormulaId comparison = add({Kind::next_precedes, {next->first, next->second}});
+      result_.form = OnWholeRuns{add({Kind::disjunction, {excuse, comparison}})};
+    } else {
+      result_.form = OnWholeRuns{std::get<AtEveryEvent>(result_.form).formula};
+    }
+  }
+
+  EventFormulaId ahead(Kind kind, bool is_dual, SyntaxId operand) {
+    if (!is_dual) return add({kind, {part(operand)}});
+    return negation(add({kind, {negation(part(operand))}}));
+  }
+
   EventFormulaId part(SyntaxId id) {
     const auto children = tree().children(id);
     const auto joint = connective(id);
-    if (is_negation(tree()[id])) return add({Kind::negation, {part(children[0])}});
+    const std::string_view word = tree()[id].text;
+    if (is_negation(tree()[id])) return negation(part(children[0]));
+    if (tree()[id].kind == SyntaxNode::Kind::prefix && (word == "eventually" || word == "always"))
+      return ahead(Kind::eventually, word == "always", children[0]);
     if (joint == Connective::conjunction) return junction(Kind::conjunction, children, false);
     if (joint == Connective::disjunction) return junction(Kind::disjunction, children, false);
     if (joint == Connective::implication && children.size() == 2) {
@@ -128,7 +151,7 @@ private:
       const ExprId deciding =
           (kind == Kind::disjunction) != negated ? Expressions::truth : Expressions::falsity;
       const bool decides = lowered.kind == Kind::state && lowered.condition == deciding;
-      operands.push_back(negated ? add({Kind::negation, {operand}}) : operand);
+      operands.push_back(negated ? negation(operand) : operand);
       if (decides) break;
     }
     return add({kind, std::move(operands)});
@@ -145,12 +168,23 @@ private:
     if (is_form(id, "since")) {
       return add({Kind::since, {part(children[1]), part(children[2])}, {agent(children[0])}});
     }
-    if (is_form(id, "last")) {
-      return add({Kind::last_precedes, {chain(children[0]), chain(children[1])}});
+    if (is_form(id, "last") || is_form(id, "next")) {
+      return add({is_form(id, "last") ? Kind::last_precedes : Kind::next_precedes,
+                  {chain(children[0]), chain(children[1])}});
     }
-    fail(id, is_form(id, "next")
-                 ? "a comparison of next events must be the whole property, or follow its '->'"
-                 : "'along' without 'since' must be the whole property");
+    if (is_form(id, "next of"))
+      return atom(id, {Kind::next, {part(children[1])}, {agent(children[0])}});
+    if (!is_form(id, "along"))
+      return ahead(Kind::later, is_form(id, "strictly always"), children[0]);
+    const SyntaxNode& inner = tree()[children[1]];
+    if (inner.kind != SyntaxNode::Kind::infix ||
+        temporal_infix(inner.text) != Formula::Kind::until) {
+      fail(id,
+           "within a formula, 'along' takes 'f since g' or '(f) until (g)'; with other LTL it must "
+           "be the whole property");
+    }
+    const auto sides = tree().children(children[1]);
+    return atom(id, {Kind::until, {part(sides[0]), part(sides[1])}, {agent(children[0])}});
   }
 
   void require_plain(SyntaxId id) const {
@@ -159,7 +193,10 @@ private:
     const bool is_operator =
         node.kind == SyntaxNode::Kind::infix || node.kind == SyntaxNode::Kind::prefix;
     if (is_operator && !has_operator(language_.grammar, node.text)) {
-      fail(id, "operators of LTL stand only directly within 'along(AGENT: ...)'");
+      fail(id, node.text == "eventually" || node.text == "always"
+                   ? "this is about events, and cannot stand inside a value"
+                   : "operators of LTL stand only directly within 'along(AGENT: ...)'; the causal "
+                     "future has 'eventually(f)' and 'always(f)'");
     }
     for (const SyntaxId child : tree().children(id)) require_plain(child);
   }

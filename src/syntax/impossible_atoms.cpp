@@ -14,6 +14,11 @@ struct PossibleTruths {
   ActionSet of_false;
 };
 
+struct Use {
+  int sign = 1;  ///< Whether a part's truth helps the formula, harms it, or may do either.
+  bool is_ahead = false;
+};
+
 template <class Join>
 void merge(ActionSet& into, const ActionSet& other, Join join) {
   std::transform(into.begin(), into.end(), other.begin(), into.begin(), join);
@@ -67,19 +72,24 @@ Table<EventFormulaId, bool> impossible_atoms(const Causal& property, const Syste
   const ActionSet at_top =
       moving_all(along != nullptr ? std::vector{along->agent} : std::vector<AgentId>{}, system);
   std::vector<ActionSet> read_at(property.parts.size(), at_top);
+  std::vector<Use> uses(property.parts.size());
   for (std::size_t at = read_at.size(); at-- > 0;) {
     const EventFormulaId id{at};
     const EventFormula& part = property.parts[id];
     ActionSet events = read_at[at];
-    if (part.kind == action || part.kind == state) {
+    const Use use{part.kind == equivalence ? 0 : uses[at].sign,
+                  uses[at].is_ahead || part.looks_ahead()};
+    // What the future cannot bring is a violation, where the formula asks for it.
+    if ((part.kind == action || part.kind == state || part.kind == next || part.kind == until) &&
+        !(use.is_ahead && use.sign > 0)) {
       const bool is_read = std::ranges::count(events, true) > 0;
       merge(events, prospects[id].of_true, std::logical_and{});
       impossible[id] = is_read && std::ranges::count(events, true) == 0;
     }
-    const bool looks_back = part.kind >= previous;
-    if (looks_back) events = moving_all(part.agents, system);
+    if (part.looks_back() || part.looks_ahead()) events = moving_all(part.agents, system);
     for (const EventFormulaId operand : part.operands) {
       read_at[operand.index()] = events;
+      uses[operand.index()] = {part.kind == negation ? -use.sign : use.sign, use.is_ahead};
       if (part.kind == conjunction) merge(events, prospects[operand].of_true, std::logical_and{});
       if (part.kind == disjunction) merge(events, prospects[operand].of_false, std::logical_and{});
     }

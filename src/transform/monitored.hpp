@@ -5,7 +5,8 @@
 
 namespace unplait {
 
-/// Throws an Obstacle if the monitor would be too large.
-[[nodiscard]] Variant monitored(const Task& task, PropertyId id);
+/// For one of its `monitor_cases`, or else for all. Throws an Obstacle if the monitor would be too
+/// large.
+[[nodiscard]] Variant monitored(const Task& task, PropertyId id, std::optional<std::size_t> which);
 
 }  // namespace unplait

@@ -39,6 +39,52 @@ TEST_F(CausalTest, FairnessAppliesAlongAnAgent) {
   EXPECT_EQ(unplait(asked + " --fairness weak --engine unfold").status, 0);
 }
 
+TEST_F(CausalTest, TheFutureIsCausalAndFairnessAppliesToIt) {
+  for (const std::string engine : {"explicit", "unfold"}) {
+    const auto status = [&](const std::string& formula, const std::string& more) {
+      return unplait("check service.plait --set n=1 --engine " + engine + " --causal '" + formula +
+                     "' " + more)
+          .status;
+    };
+    EXPECT_EQ(status("@ask -> eventually(@grant)", ""), 1);
+    EXPECT_EQ(status("@ask -> eventually(@grant)", "--fairness weak"), 0);
+    EXPECT_EQ(status("@ask -> eventually(@clock.tick)", "--fairness weak"), 1);
+    EXPECT_EQ(status("@ask -> strictly always(not @clock.tick)", ""), 0);
+    EXPECT_EQ(status("@ask -> next(client(0): @server(0).work)", "--fairness weak"), 1);
+    EXPECT_EQ(
+        status("@ask -> along(server(0): (not @grant) until @server(0).work)", "--fairness weak"),
+        0);
+  }
+}
+
+TEST_F(CausalTest, ALassoNamesTheEventWhoseFutureFails) {
+  const std::string asked =
+      "check service.plait --set n=2 --causal 'forall i: Id. @ask(i) -> eventually(@grant(0))' "
+      "--fairness weak";
+  const Exit exit = unplait(asked + " --report page.html");
+  EXPECT_THAT(exit.out, HasSubstr("lanes: "));
+  EXPECT_THAT(exit.out,
+              testing::ContainsRegex("Step [0-9]+ breaks the formula. Its causal future: "));
+  EXPECT_THAT(read("page.html"), HasSubstr("Its causal future"));
+  unplait(asked + " --json >a.json");
+  EXPECT_EQ(unplait("replay service.plait --set n=2 a.json").status, 0);
+  EXPECT_THAT(shell("sed '/formula/s/@grant(0)/@grant(i)/' a.json >b.json; $U replay service.plait "
+                    "--set n=2 b.json")
+                  .out,
+              HasSubstr("no event of the run breaks the formula"));
+}
+
+TEST_F(CausalTest, ConvertWritesTheMonitorOfAFormulaAboutTheFuture) {
+  const auto status = [&](const std::string& formula) {
+    const std::string asked = "convert service.plait --set n=1 --causal '" + formula + "' -o ";
+    EXPECT_EQ(unplait(asked + "monitored.pnml").status, 0);
+    EXPECT_EQ(unplait(asked + "monitored.plait").status, 0);
+    return unplait("check monitored.plait --property causal --fairness weak").status;
+  };
+  EXPECT_EQ(status("@ask -> eventually(@grant)"), 0);
+  EXPECT_EQ(status("@ask -> eventually(@clock.tick)"), 1);
+}
+
 TEST_F(CausalTest, WorksInOtherLanguages) {
   write("two.dve",
         "channel c; process P { state a, b, d; init a; trans a -> b {}, b -> d { sync c!; }; }\n"
@@ -65,7 +111,10 @@ TEST_F(CausalTest, MistakesAreNamed) {
       {"last(@hasty(_).write) precedes last(@lock)", "no agent moves in all these actions"},
       {"last(@lock) precedes next(@main)", "expected 'last'"},
       {"last(lock.free) precedes last(@main)", "expected actions"},
-      {"once(next(@lock) precedes next(@main))", "must be the whole property"},
+      {"once(along(lock: G @lock))", "must be the whole property"},
+      {"along(lock: G next(lock: @lock))", "cannot look ahead"},
+      {"@main -> not next(lock: true)", "false at every event"},
+      {"(eventually(@lock)) == 1", "cannot stand inside a value"},
       {"G @lock", "only directly within 'along"},
       {"along(lock: X @lock)", "use 'previous'"},
       {"1 + once(@lock) == 2", "cannot stand inside a value"},

@@ -5,15 +5,13 @@
 #include <algorithm>
 #include <array>
 
-#include "check/checker.hpp"
+#include "differential/causal_outcome.hpp"
 #include "differential/disagreement.hpp"
 #include "engine/explicit/explicit_engine.hpp"
 #include "engine/symbolic/symbolic_engine.hpp"
 #include "engine/unfold/unfold_engine.hpp"
 #include "lang/plait/writer.hpp"
-#include "portfolio/registry.hpp"
 #include "random/products.hpp"
-#include "transform/monitored.hpp"
 
 namespace unplait {
 namespace {
@@ -28,7 +26,7 @@ bool some_run_breaks(const System& system, const Causal& property, Trace& run, c
   if (std::holds_alternative<AlongAgent>(property.form)) {
     if (steps.empty()) return !find_causal_flaw(system, property, Lasso{run});
   } else if (steps.empty() || more == 0) {
-    return find_breach(system, property, run).has_value();
+    return find_breach(system, property, {run}).has_value();
   }
   return more > 0 && std::ranges::any_of(steps, [&](const Step& step) {
            run.steps.push_back(step);
@@ -43,27 +41,6 @@ bool some_run_breaks(const Task& task, int length) {
   Trace run{default_state(task.system)};
   const auto& property = std::get<Causal>(task.properties[PropertyId{0}].question);
   return some_run_breaks(task.system, property, run, run.initial, length);
-}
-
-/// A violation has passed the checker.
-Outcome causal_outcome(const Engine& engine, const Task& task) {
-  Outcome outcome = Outcome::unknown;
-  Context context;
-  const ClaimSink sink = [&](PropertyId id, const Claim& claim) {
-    const auto flaw = Checker{task.system}.find_flaw(task.properties[id].question, claim);
-    EXPECT_FALSE(flaw) << describe(*flaw) << '\n' << write_plait(task);
-    outcome = claim.outcome;
-  };
-  const PropertyId id{0};
-  const Variant monitor = monitored(task, id);
-  const auto lifted = on_variant({std::shared_ptr<void>{}, &engine}, monitor);
-  try {
-    if (!lifted->declines(task) && !lifted->declines(task, id))
-      lifted->check(task, std::array{id}, sink, context);
-  } catch (const Obstacle&) {
-    return outcome;  // it may have come before the engine gave up
-  }
-  return outcome;
 }
 
 Task causal_task(std::uint64_t seed, random::Cycles cycles) {

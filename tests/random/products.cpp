@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "random/formulas.hpp"
 
@@ -54,7 +55,11 @@ public:
           {Kind::state, {}, {agent}, {}, is_at(system_, agent, dice_.between(0, 2))});
     }
     const auto inner = [&] { return part(dice_.between(0, depth - 1)); };
-    switch (dice_.below(10)) {
+    if (looks_ahead && dice_.percent(55)) {
+      const EventFormulaId ahead = future(inner, agent);
+      return dice_.percent(40) ? result.parts.add({Kind::negation, {ahead}}) : ahead;
+    }
+    switch (dice_.below(looks_ahead ? 9 : 10)) {
       case 0: return result.parts.add({Kind::negation, {inner()}});
       case 1: return result.parts.add({Kind::conjunction, {inner(), inner()}});
       case 2: return result.parts.add({Kind::disjunction, {inner(), inner()}});
@@ -68,9 +73,20 @@ public:
   }
 
   Causal result;
+  bool looks_ahead = false;
 
 private:
   using Kind = EventFormula::Kind;
+
+  EventFormulaId future(const std::function<EventFormulaId()>& inner, AgentId agent) {
+    switch (dice_.below(6)) {
+      case 0: return result.parts.add({Kind::next, {inner()}, {agent}});
+      case 1: return result.parts.add({Kind::until, {inner(), inner()}, {agent}});
+      case 2: return result.parts.add({Kind::later, {inner()}});
+      case 3: return result.parts.add({Kind::next_precedes, {chain(), chain()}});
+      default: return result.parts.add({Kind::eventually, {inner()}});
+    }
+  }
 
   System& system_;
   Dice& dice_;
@@ -113,14 +129,20 @@ Causal causal(System& product, Dice& dice, CausalForm form) {
     // Mostly about late events, so that the past has a say.
     const EventFormulaId when = parts.add({conjunction, {builder.part(2), builder.part(2)}});
     builder.result.form = AtEveryEvent{parts.add({negation, {when}})};
+  } else if (form == CausalForm::whole_runs) {
+    builder.looks_ahead = true;
+    const EventFormulaId excuse = parts.add({negation, {builder.part(0)}});
+    const EventFormulaId claim = builder.part(dice.between(1, 4));
+    builder.result.form = OnWholeRuns{parts.add({disjunction, {excuse, claim}})};
+    builder.result.fairness = dice.percent(50) ? Fairness::weak : Fairness::none;
   } else if (form == CausalForm::next_precedes) {
     builder.result.form =
         NextPrecedes{builder.part(dice.between(0, 1)), builder.chain(), builder.chain()};
   } else {
     const std::vector atoms{ExprId{builder.part(1).index()}, ExprId{builder.part(2).index()}};
-    AlongAgent along{dice.pick(product.agents.ids()), formula(dice, atoms, 2, false),
-                     dice.percent(30) ? Fairness::weak : Fairness::none};
-    builder.result.form = std::move(along);
+    builder.result.form =
+        AlongAgent{dice.pick(product.agents.ids()), formula(dice, atoms, 2, false)};
+    builder.result.fairness = dice.percent(30) ? Fairness::weak : Fairness::none;
   }
   return std::move(builder.result);
 }

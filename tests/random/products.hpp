@@ -11,7 +11,7 @@ enum class Cycles { without, with };
 /// Agents that have only a location. Some actions are shared, and some test a bystander.
 System product(Dice& dice, Cycles cycles);
 
-enum class CausalForm { every_event, next_precedes, along_agent };
+enum class CausalForm { every_event, next_precedes, along_agent, whole_runs };
 
 Causal causal(System& product, Dice& dice, CausalForm form);
 

@@ -10,8 +10,41 @@ namespace {
 
 constexpr std::size_t most_fair_parties = 16;
 
+/// The parties in the order of their distance, by shared actions, from the steps that changed an
+/// atom. Fairness to a far one seldom matters.
+std::vector<std::uint32_t> nearest_first(const System& system, const Parties& parties,
+                                         const Lasso& lasso, const Watch& watch) {
+  std::vector<std::uint32_t> order;
+  std::vector<bool> listed(parties.count);
+  const auto list = [&](std::uint32_t party) {
+    if (!listed[party]) order.push_back(party);
+    listed[party] = true;
+  };
+  State state = lasso.stem.initial;
+  const Trace run = followed_by(lasso.stem, lasso.loop);
+  for (const Step& step : run.steps) {
+    State after = std::get<State>(take(system, state, step));
+    if (std::ranges::any_of(watch.automaton.atoms, [&](ExprId atom) {
+          return satisfies(watch.expressions, atom, state) !=
+                 satisfies(watch.expressions, atom, after);
+        }))
+      std::ranges::for_each(parties.of_action[step.action], list);
+    state = std::move(after);
+  }
+  std::vector<std::vector<ActionId>> actions(parties.count);
+  for (const ActionId id : system.actions.ids()) {
+    for (const std::uint32_t party : parties.of_action[id]) actions[party].push_back(id);
+  }
+  for (std::size_t next = 0; next < order.size();) {
+    for (const ActionId id : actions[order[next++]])
+      std::ranges::for_each(parties.of_action[id], list);
+  }
+  for (std::uint32_t party = 0; party < parties.count; ++party) list(party);
+  return order;
+}
+
 std::optional<std::uint32_t> neglected_party(const System& system, const Parties& parties,
-                                             const Lasso& lasso) {
+                                             const Lasso& lasso, const Watch& watch) {
   std::vector<bool> waiting(parties.count, !lasso.loop.empty());
   State state = end_of(lasso.stem, system);
   for (const Step& taken : lasso.loop) {
@@ -27,9 +60,10 @@ std::optional<std::uint32_t> neglected_party(const System& system, const Parties
     waiting = std::move(still);
     state = std::get<State>(take(system, state, taken));
   }
-  const auto first = std::find(waiting.begin(), waiting.end(), true);
-  if (first == waiting.end()) return std::nullopt;
-  return static_cast<std::uint32_t>(first - waiting.begin());
+  for (const std::uint32_t party : nearest_first(system, parties, lasso, watch)) {
+    if (waiting[party]) return party;
+  }
+  return std::nullopt;
 }
 
 ExprId guards_hold(const Action& action, Expressions& expressions) {
@@ -47,7 +81,7 @@ ExprId guards_hold(const Action& action, Expressions& expressions) {
 
 bool add_neglected_party(const System& system, const Lasso& lasso, Watch& watch) {
   const Parties parties = fairness_parties(system);
-  const auto neglected = neglected_party(system, parties, lasso);
+  const auto neglected = neglected_party(system, parties, lasso, watch);
   if (!neglected) return false;
   if (watch.parties.size() == most_fair_parties ||
       watch.parties.size() + watch.automaton.acceptance_sets >= Automaton::max_acceptance_sets) {

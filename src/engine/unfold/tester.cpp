@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/sorted.hpp"
 #include "engine/unfold/shadows.hpp"
@@ -39,6 +40,7 @@ public:
     }
     Cases cases{watch_.expressions, representatives_, context_};
     read_condition(cases, 0, {});
+    disable_fatal_steps();
     return std::move(result_);
   }
 
@@ -133,6 +135,7 @@ private:
     for (const Fact fact : facts) {
       if (const auto shadow = shadow_of_[product_.place_of(fact)]) read_.push_back({*shadow});
     }
+    note_survivors(facts, sight.letter);
     const auto [divergent, fresh] = divergent_.try_emplace(sight.letter);
     if (fresh) divergent->second = accepts_for_ever(automaton, sight.letter);
 
@@ -155,6 +158,31 @@ private:
       for (const AutomatonStateId state : automaton.edges.ids()) {
         for (std::size_t at = 0; at < levels(); ++at) leave(state_place(state, at), state, at);
       }
+    }
+  }
+
+  void note_survivors(const std::vector<Fact>& facts, Letter letter) {
+    const auto reads_it = [&](const std::vector<Automaton::Edge>& edges) {
+      return std::ranges::any_of(edges, [&](const auto& edge) { return edge.reads(letter); });
+    };
+    if (std::ranges::none_of(watch_.automaton.edges, reads_it)) return;
+    ++readable_cases_;
+    for (const Fact fact : facts) ++cases_that_bind_[fact.variable];
+    for (const Arc& arc : read_) readable_shadows_.insert(arc.place);
+  }
+
+  /// No bad run has a value that the automaton can never read, so nothing after it need unfold.
+  void disable_fatal_steps() {
+    const auto is_fatal = [&](const Arc& arc) {
+      if (arc.place.index() >= shadow_of_.size() || !shadow_of_[arc.place]) return false;
+      return cases_that_bind_[product_.facts[arc.place].value().variable] == readable_cases_ &&
+             !readable_shadows_.contains(*shadow_of_[arc.place]);
+    };
+    const PlaceId never = add_place(result_.net.units.add({.name = "never"}), false);
+    for (const TransitionId id : product_.meanings.ids()) {
+      Transition& transition = result_.net.transitions[id];
+      if (result_.kinds[id] == Kind::visible && std::ranges::any_of(transition.outputs, is_fatal))
+        transition.inputs.push_back({never});
     }
   }
 
@@ -185,6 +213,9 @@ private:
   std::size_t first_state_ = 0;
   std::map<Letter, Table<AutomatonStateId, bool>> divergent_;
   std::vector<Arc> read_;
+  std::size_t readable_cases_ = 0;
+  std::map<VariableId, std::size_t> cases_that_bind_;
+  std::set<PlaceId> readable_shadows_;
 };
 
 }  // namespace

@@ -141,11 +141,9 @@ Causal causal_of(SyntaxId id, Fairness fairness, Lowering& lowering) {
   Causal property =
       lower_causal(lowering.tree(), id, {grammar(), condition, argument, for_each, enter},
                    lowering.system, lowering.diagnostics());
-  if (auto* along = std::get_if<AlongAgent>(&property.form)) {
-    along->fairness = fairness;
-  } else if (fairness != Fairness::none) {
-    lowering.fail(lowering.tree()[id].span, "fairness matters only to 'along(AGENT: ...)'");
-  }
+  if (fairness != Fairness::none && !property.speaks_of_the_future())
+    lowering.fail(lowering.tree()[id].span, "fairness matters only to a formula about the future");
+  property.fairness = fairness;
   return property;
 }
 

@@ -54,21 +54,27 @@ public:
       : property_{property}, system_{expressions.system()}, expressions_{expressions} {}
 
   std::string text() {
-    if (const auto* every = std::get_if<AtEveryEvent>(&property_.form)) {
-      return ": " + part(every->formula);
-    }
-    if (const auto* next = std::get_if<NextPrecedes>(&property_.form)) {
-      return fmt::format(": {} -> next({}) precedes next({})", part(next->trigger),
-                         part(next->first), part(next->second));
-    }
-    const auto& along = std::get<AlongAgent>(property_.form);
-    const auto event = [&](ExprId id) { return part(EventFormulaId{id.index()}); };
-    return fmt::format(
-        "{}: along({}: {})", along.fairness == Fairness::weak ? " under weak fairness" : "",
-        agent(along.agent), FormulaWriter{along.formula, event}.text(along.formula.root(), 1));
+    return (property_.fairness == Fairness::weak ? " under weak fairness: " : ": ") + body();
   }
 
 private:
+  std::string body() {
+    if (const auto* every = std::get_if<AtEveryEvent>(&property_.form)) return part(every->formula);
+    if (const auto* whole = std::get_if<OnWholeRuns>(&property_.form)) {
+      // By itself an until would be read back as LTL.
+      const bool is_until = property_.parts[whole->formula].kind == EventFormula::Kind::until;
+      return (is_until ? "true and " : "") + part(whole->formula);
+    }
+    if (const auto* next = std::get_if<NextPrecedes>(&property_.form)) {
+      return fmt::format("{} -> next({}) precedes next({})", part(next->trigger), part(next->first),
+                         part(next->second));
+    }
+    const auto& along = std::get<AlongAgent>(property_.form);
+    const auto event = [&](ExprId id) { return part(EventFormulaId{id.index()}); };
+    return fmt::format("along({}: {})", agent(along.agent),
+                       FormulaWriter{along.formula, event}.text(along.formula.root(), 1));
+  }
+
   [[nodiscard]] std::string agent(AgentId id) const { return name_text(system_.agents[id].name); }
 
   static std::string joined(const std::vector<std::string>& items, std::string_view word) {
@@ -98,6 +104,12 @@ private:
       case once: return fmt::format("once({})", items[0]);
       case earlier: return fmt::format("earlier({})", items[0]);
       case last_precedes: return fmt::format("last({}) precedes last({})", items[0], items[1]);
+      case next: return fmt::format("next({}: {})", agent(formula.agents[0]), items[0]);
+      case until:
+        return fmt::format("along({}: {} until {})", agent(formula.agents[0]), items[0], items[1]);
+      case eventually: return fmt::format("(eventually({}))", items[0]);
+      case later: return fmt::format("strictly eventually({})", items[0]);
+      case next_precedes: return fmt::format("next({}) precedes next({})", items[0], items[1]);
     }
     return {};
   }

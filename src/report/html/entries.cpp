@@ -4,7 +4,6 @@
 
 #include "base/overloaded.hpp"
 #include "base/text.hpp"
-#include "check/causal.hpp"
 #include "check/responses.hpp"
 #include "report/diagnosis.hpp"
 #include "report/findings_text.hpp"
@@ -178,8 +177,8 @@ private:
     const Question& question = result.question;
     const Ending ending = end_of(trace);
     Json& added = run(caption, {&trace, 1}, moral_of(result, trace, ending, *narrator_));
-    if (const auto* causal = std::get_if<Causal>(&question)) {
-      added["opening"] = find_breach(narrator_->system(), *causal, trace)->event + 1;
+    if (const auto breach = breach_of(result, narrator_->system(), {trace})) {
+      added["opening"] = breach->event + 1;
       added["causal"] = true;
     }
     if (is_one_of<DeadlockFree>(question)) added["rests"] = rests(ending.state);
@@ -255,6 +254,12 @@ private:
         [&](const Lasso& lasso) {
           const bool pumps = std::holds_alternative<UpperBound>(question);
           add_lasso("", lasso, pumps ? ", and adds tokens each time" : "");
+          if (const auto breach = breach_of(result, narrator_->system(), lasso)) {
+            Json& added = all_.back()["runs"].back();
+            added["moral"] = fmt::format("{} {}", added["moral"].get<std::string>(),
+                                         causal_moral(std::get<Causal>(question), *breach));
+            added["opening"] = breach->event + 1;
+          }
         },
         [&](const Divergence& both) { add_divergence(std::get<Confluence>(question), both); },
         [&](const Twins& twins) { add_twins(twins); },
