@@ -40,9 +40,10 @@ Report run_unfold(const Request& request, Session& session) {
   if (!request.output.empty())
     output.emplace(request.output, prefix_formats(session.context), session);
   load(request, session);
-  const bool is_drawn = output || !request.page.empty();
-  Unfolding unfolding = unfold(session.task, request.options.unfold,
-                               is_drawn ? Keep::prefix : Keep::figures, session.context);
+  const std::string extension{extension_of(request.output)};
+  const bool is_drawn = !request.page.empty() || extension == ".dot" || extension == ".svg";
+  const Keep keep = is_drawn ? Keep::drawing : output ? Keep::prefix : Keep::figures;
+  Unfolding unfolding = unfold(session.task, request.options.unfold, keep, session.context);
   if (unfolding.second_token)
     return not_one_safe(std::move(*unfolding.second_token), unfolding.truncation, session);
 
@@ -50,7 +51,8 @@ Report run_unfold(const Request& request, Session& session) {
   if (unfolding.truncation) {
     for (Figure& figure : report.figures) figure.name.insert(0, "truncated-");
   }
-  if (is_drawn) report.prefix = std::make_shared<OccurrenceNet>(std::move(*unfolding.prefix));
+  if (unfolding.prefix)
+    report.prefix = std::make_shared<OccurrenceNet>(std::move(*unfolding.prefix));
   if (!output) return report;
   session.set_fallback([figures = report.figures](const std::string& reason) {
     return Report{.figures = figures, .unfinished = "no file was written: " + reason};

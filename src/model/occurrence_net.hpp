@@ -19,6 +19,11 @@ struct Condition {
   std::vector<EventId> readers;
 };
 
+struct ShownHistory {
+  std::vector<EventId> events;  ///< In increasing order, with the one whose history it is.
+  bool is_cutoff = false;
+};
+
 /// With read arcs an event has several histories, and each may or may not be a cut-off.
 struct Event {
   TransitionId transition;
@@ -29,6 +34,7 @@ struct Event {
   std::uint32_t cutoffs = 0;
   /// The event whose history made this one's first cut-off; none stands for the initial marking.
   std::optional<EventId> partner;
+  std::vector<ShownHistory> shown;  ///< For a drawing: its first histories, if it has several.
 
   [[nodiscard]] bool is_cutoff() const { return cutoffs == histories; }
 };

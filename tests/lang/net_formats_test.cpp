@@ -399,6 +399,18 @@ TEST(PrefixWriterTest, BinaryFormatsPutCutoffsLast) {
                 words(native, {2, 0, 0, 0}) + words(native, {2, 2, 2}) + "p\0qq\0\0u\0t\0\0"s);
 }
 
+TEST(PrefixWriterTest, ShowsSeveralHistories) {
+  OccurrenceNet prefix = small_prefix();
+  Event& event = prefix.events[EventId{1}];
+  event.histories = 5;
+  event.shown = {{{EventId{1}}}, {{EventId{0}, EventId{1}}, true}};
+  EXPECT_THAT(write_prefix_dot(prefix), HasSubstr(R"(e1\n{e1}\n{e0, e1} cut off\nand 3 more")"));
+  for (const EventId id : IdRange<EventId>{2, 12}) {
+    for (ShownHistory& history : event.shown) history.events.push_back(id);
+  }
+  EXPECT_THAT(write_prefix_dot(prefix), HasSubstr(R"(e1\n{} + 11\n{e0} + 11 cut off\n)"));
+}
+
 TEST(PrefixWriterTest, ShowsCutoffsAndReadArcs) {
   OccurrenceNet prefix = small_prefix();
   Event& reader = prefix.events[EventId{1}];

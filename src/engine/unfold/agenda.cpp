@@ -33,6 +33,8 @@ public:
     return id;
   }
 
+  [[nodiscard]] bool has_peer() const override { return !current_.empty(); }
+
 private:
   const Histories& histories_;
   Arrange arrange_;
@@ -56,6 +58,8 @@ public:
     heap_.pop_back();
     return id;
   }
+
+  [[nodiscard]] bool has_peer() const override { return false; }
 
 private:
   struct Later {
@@ -88,6 +92,8 @@ public:
     firsts_.pop_front();
     return id;
   }
+
+  [[nodiscard]] bool has_peer() const override { return rest_->has_peer(); }
 
 private:
   const Histories& histories_;

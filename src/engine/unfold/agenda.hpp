@@ -16,6 +16,8 @@ public:
   virtual void add(HistoryId id) = 0;
   /// Requires that one is waiting.
   virtual HistoryId take() = 0;
+  /// Whether one is waiting that comes before any extension of the one last taken.
+  [[nodiscard]] virtual bool has_peer() const = 0;
 };
 
 /// Buckets by size for an order that puts size first, and otherwise a heap.

@@ -1,163 +1,186 @@
 #include "engine/unfold/concurrency.hpp"
 
 #include <algorithm>
-
-#include "base/assert.hpp"
+#include <cstring>
+#include <functional>
 
 namespace unplait::unfolding {
 namespace {
 
-constexpr std::uint32_t least_block = 4;
+constexpr std::size_t slots_per_step = 8;
+constexpr std::size_t small_cut = 16;  // quicker to load than to compare
+constexpr EnrichedId vacant{~std::uint32_t{0}};
 
 }  // namespace
 
-void Concurrency::add(HistoryId history, IdRange<EnrichedId> fresh) {
-  const std::size_t total = pool_position(histories_.enriched_conditions());
-  UNPLAIT_ASSERT(fresh[0].index() == pasts_.size() && pasts_.size() + fresh.size() == total);
-  for (DenseSet* dense : {&reading_, &usable_, &included_, &late_}) dense->cover(total);
-  set_.reset(total);
+Concurrency::Concurrency(const SafeNet& net, const Lineage& lineage)
+    : lineage_{lineage}, offered_(net.places.size()), places_(net.places.size()) {}
 
-  const auto parents = histories_.parents(history);
-  if (!parents.empty()) {
-    const auto consumed = parents.first(net_.transitions[histories_[history].transition].consumed);
-    intersect_rows(parents);
-    UNPLAIT_ASSERT(std::ranges::all_of(consumed, [&](EnrichedId id) { return set_.contains(id); }));
-    for (const EnrichedId gone : consumed) set_.erase(Chunk::of(gone));
-    if (net_.contextual) {
-      for (const EnrichedId parent : parents) included_.insert(included(parent));
-      exclude_late_readers(consumed);
+std::size_t Concurrency::visit(Rank rank, const Snapshot& base) {
+  const Lineage::Member& member = lineage_[rank];
+  rank_ = rank;
+  base_ = member.base;
+  tests_ = base.row.size() + base.readings.size() + base.cut.size() / 4;
+  where_.extend_to(lineage_.conditions());
+  forget_links();
+  load_cut(base.cut);
+  readings_.assign(base.readings.begin(), base.readings.end());
+  for (const Rank earlier : lineage_.outside(member)) fire(lineage_[earlier]);
+  fire(member);
+  link_readings();
+
+  row_.clear();
+  for (const Rank other : base.row) {
+    if (belongs(lineage_[other])) add_to_row(other);
+  }
+  for (const std::vector<EnrichedId>* part : {&cut_, &readings_}) {
+    for (const EnrichedId id : *part) {
+      if (lineage_.newest_child(id) > base_) test_children(id);
     }
-    set_.tidy();
   }
-
-  for (const EnrichedId id : fresh) {
-    const EnrichedCondition& condition = histories_[id];
-    const SafePlace& place = net_.places[condition.place];
-    set_.append(Chunk::of(id));
-    if (!place.consumers.empty() || !place.readers.empty()) usable_.insert(Chunk::of(id));
-    if (condition.reading) reading_.insert(Chunk::of(id));
-    if (condition.reading) included_.insert(Chunk::of(id));
+  while (!passed_.empty()) {
+    std::ranges::pop_heap(passed_, std::greater{});
+    const Rank other = passed_.back();
+    passed_.pop_back();
+    add_to_row(other);
   }
-  if (net_.contextual) collect_included(parents);
-  store_past(fresh);
-
-  const Chunk first = Chunk::of(fresh[0]);
-  for (const Chunk chunk :
-       set_.chunks().last(Chunk::of(EnrichedId{total - 1}).word - first.word + 1)) {
-    const std::uint32_t own = chunk.word == first.word ? ~(first.bits - 1) : ~0U;
-    extend_futures({chunk.word, chunk.bits & own}, fresh[0]);
-  }
-
-  if (scratch_.empty()) return;
-  for (const Chunk chunk : scratch_) set_.erase(chunk);
-  included_.clear_words(scratch_);
-  set_.tidy();
+  return tests_ + links_.size();
 }
 
-std::array<Chunks, 3> Concurrency::row(EnrichedId id) const {
-  const Future& future = futures_[id];
-  return {older(id).first(pasts_[id].older - 1), Chunks{pool_.begin() + future.start, future.size},
-          Chunks{&future.last, 1}};
+void Concurrency::forget_links() {
+  for (const Link& link : std::span{links_}.subspan(1)) {
+    const PlaceId place = lineage_[link.condition].place;
+    where_[link.condition] = 0;
+    offered_[place] &= in_cut;
+    places_[place] = {places_[place].slot};
+  }
+  links_.resize(1);
 }
 
-void Concurrency::intersect_rows(std::span<const EnrichedId> parents) {
-  const EnrichedId shortest = std::ranges::min(
-      parents, {}, [&](EnrichedId id) { return pasts_[id].older + futures_[id].size; });
-  for (const Chunks part : row(shortest)) set_.append(part);
-  for (const EnrichedId parent : parents) {
-    if (parent != shortest) set_.intersect(row(parent));
-  }
+inline void Concurrency::lift(EnrichedId id) {
+  where_[id] = 0;
+  offered_[lineage_[id].place] = 0;
 }
 
-/// A reader of a consumed condition must come first, so one outside the history is in conflict
-/// with it, and so is every history that contains that reader.
-void Concurrency::exclude_late_readers(std::span<const EnrichedId> consumed) {
-  scratch_.clear();
-  const auto is_read = [&](EnrichedId id) {
-    return !net_.places[histories_[id].place].readers.empty();
-  };
-  if (std::ranges::none_of(consumed, is_read)) return;
-
-  for (const Chunk chunk : set_.chunks()) {
-    Chunk{chunk.word, chunk.bits & reading_[chunk.word]}.for_each([&](EnrichedId id) {
-      const auto is_same = [&](EnrichedId gone) {
-        return histories_[gone].condition == histories_[id].condition;
-      };
-      if (std::ranges::none_of(consumed, is_same)) return;
-      set_.erase(Chunk::of(id));
-      if (!included_.contains(id)) scratch_.push_back(Chunk::of(id));
-    });
-  }
-  if (scratch_.empty()) return;
-
-  late_.insert(scratch_);
-  for (const Chunk chunk : set_.chunks()) {
-    chunk.for_each([&](EnrichedId id) {
-      if (late_.meets(included(id))) set_.erase(Chunk::of(id));
-    });
-  }
-  late_.clear_words(scratch_);
+inline void Concurrency::put(EnrichedId id, std::uint32_t slot) {
+  const PlaceId place = lineage_[id].place;
+  cut_[slot] = id;
+  places_[place].slot = slot;
+  where_[id] = in_cut;
+  offered_[place] = in_cut;
 }
 
-/// Leaves in `scratch_` the reading conditions of the set that the new history contains.
-void Concurrency::collect_included(std::span<const EnrichedId> parents) {
-  scratch_.clear();
-  for (const Chunk chunk : set_.chunks()) {
-    const std::uint32_t bits = chunk.bits & included_[chunk.word];
-    if (bits != 0) scratch_.push_back({chunk.word, bits});
+/// Histories that are admitted in turn are mostly near each other, so few slots differ.
+void Concurrency::load_cut(std::span<const EnrichedId> cut) {
+  const std::size_t common = cut.size() <= small_cut ? 0 : std::min(cut.size(), cut_.size());
+  if (slots_.size() < common) slots_.resize(common);
+  std::uint32_t* changed = slots_.data();
+  const EnrichedId* held = cut_.data();
+  for (std::size_t from = 0; from < common; from += slots_per_step) {
+    const std::size_t to = std::min(from + slots_per_step, common);
+    if (to == from + slots_per_step &&
+        std::memcmp(held + from, &cut[from], slots_per_step * sizeof(EnrichedId)) == 0)
+      continue;
+    for (std::size_t slot = from; slot < to; ++slot) {
+      *changed = static_cast<std::uint32_t>(slot);
+      changed += held[slot] != cut[slot] ? 1 : 0;
+    }
   }
-  for (const EnrichedId parent : parents) included_.clear_words(included(parent));
-}
-
-void Concurrency::store_past(IdRange<EnrichedId> fresh) {
-  const Chunks chunks = set_.chunks();
-  const Past past{pool_position(pool_.size()), static_cast<std::uint32_t>(chunks.size()),
-                  static_cast<std::uint32_t>(scratch_.size())};
-  Chunk* stored = pool_.extend(chunks.size() + scratch_.size());
-  std::ranges::copy(scratch_, std::ranges::copy(chunks, stored).out);
-  for (std::size_t count = fresh.size(); count > 0; --count) {
-    pasts_.add(past);
-    futures_.add({0, 0, chunks.back()});
+  const std::span<const std::uint32_t> slots{slots_.data(), changed};
+  for (const std::uint32_t slot : slots) lift(cut_[slot]);
+  for (std::size_t slot = common; slot < cut_.size(); ++slot) lift(cut_[slot]);
+  cut_.resize(cut.size());
+  for (const std::uint32_t slot : slots) put(cut[slot], slot);
+  for (auto slot = static_cast<std::uint32_t>(common); slot < cut.size(); ++slot) {
+    put(cut[slot], slot);
   }
 }
 
-/// Adds `fresh` to the row of each condition of the set before `end`.
-void Concurrency::extend_futures(Chunk fresh, EnrichedId end) {
-  const Chunk stop = Chunk::of(end);
-  for (const Chunk chunk : set_.chunks()) {
-    if (chunk.word > stop.word) break;
-    const std::uint32_t before = chunk.word == stop.word ? stop.bits - 1 : ~0U;
-    Chunk{chunk.word, chunk.bits & before & usable_[chunk.word]}.for_each([&](EnrichedId id) {
-      Future& future = futures_[id];
-      UNPLAIT_ASSERT(future.last.word <= fresh.word);
-      if (future.last.word == fresh.word) {
-        future.last.bits |= fresh.bits;
-      } else {
-        spill(future);
-        future.last = fresh;
-      }
-    });
+void Concurrency::fire(const Lineage::Member& member) {
+  const auto preset = lineage_.needs(member).first(member.consumed);
+  if (slots_.size() < preset.size()) slots_.resize(preset.size());
+  std::uint32_t* end = slots_.data();
+  for (const EnrichedId id : preset) {
+    *end++ = places_[lineage_[id].place].slot;
+    lift(id);
   }
-}
-
-inline void Concurrency::spill(Future& future) {
-  const std::uint32_t size = future.size++;
-  if (size == 0 || (size >= least_block && std::has_single_bit(size))) [[unlikely]] {
-    const std::uint32_t capacity = std::max(2 * size, least_block);
-    auto& reusable = free_blocks_[std::countr_zero(capacity)];
-    std::uint32_t start = 0;
-    if (reusable.empty()) {
-      start = pool_position(pool_.size());
-      pool_.extend(capacity);
+  const std::uint32_t* next = slots_.data();
+  for (const EnrichedId id : member.fresh()) {
+    if (lineage_.is_reading(id)) {
+      readings_.push_back(id);
+    } else if (next != end) {
+      put(id, *next++);
     } else {
-      start = reusable.back();
-      reusable.pop_back();
+      cut_.emplace_back();
+      put(id, static_cast<std::uint32_t>(cut_.size() - 1));
     }
-    std::copy_n(pool_.begin() + future.start, size, pool_.begin() + start);
-    if (size > 0) free_blocks_[std::countr_zero(size)].push_back(future.start);
-    future.start = start;
   }
-  pool_[future.start + size] = future.last;
+  const std::span<const std::uint32_t> spare{next, static_cast<std::size_t>(end - next)};
+  for (const std::uint32_t slot : spare) cut_[slot] = vacant;
+  for (const std::uint32_t slot : spare) {
+    while (!cut_.empty() && cut_.back() == vacant) cut_.pop_back();
+    if (slot >= cut_.size()) continue;
+    put(cut_.back(), slot);
+    cut_.pop_back();
+  }
+}
+
+void Concurrency::link_readings() {
+  std::erase_if(readings_, [&](EnrichedId id) { return where_[lineage_[id].source] == 0; });
+  for (const EnrichedId id : readings_) {
+    AtPlace& place = places_[lineage_[id].place];
+    where_[id] = in_cut;
+    ++place.cut_readers;
+    links_.push_back({id, std::exchange(place.reading, static_cast<std::uint32_t>(links_.size()))});
+  }
+}
+
+inline bool Concurrency::belongs(const Lineage::Member& member) const {
+  if (where_[member.ends[0]] * where_[member.ends[1]] == 0) return false;
+  for (std::size_t at = 1; at + 1 < member.needs; ++at) {
+    if (where_[lineage_.needs(member)[at]] == 0) return false;
+  }
+  if (readings_.empty()) return true;
+  // An event that only reads leaves its inputs marked, even when it is within the history.
+  return where_[member.fresh()[0]] == 0 && has_all_readers(member);
+}
+
+/// A reader of a consumed condition must come first, so a history that lacks one is in conflict.
+bool Concurrency::has_all_readers(const Lineage::Member& member) const {
+  const auto needs = lineage_.needs(member);
+  std::size_t missing = 0;
+  for (const EnrichedId id : needs.first(member.consumed)) {
+    if (where_[id] == in_cut) missing += places_[lineage_[id].place].cut_readers;
+  }
+  for (const EnrichedId id : needs.subspan(member.inputs)) missing -= where_[id] == in_cut ? 1 : 0;
+  return missing == 0;
+}
+
+inline void Concurrency::add_to_row(Rank rank) {
+  const Lineage::Member& member = lineage_[rank];
+  row_.push_back(rank);
+  for (const EnrichedId id : member.fresh()) {
+    const Lineage::Token token = lineage_[id];
+    const bool reading = token.source != id;
+    std::uint32_t& head = reading ? places_[token.place].reading : places_[token.place].generating;
+    links_.push_back({id, std::exchange(head, static_cast<std::uint32_t>(links_.size()))});
+    where_[id] = in_row;
+    offered_[token.place] |= reading ? 0 : in_row;
+  }
+  for (const EnrichedId id : member.fresh()) {
+    if (lineage_.newest_child(id) > base_) test_children(id);
+  }
+}
+
+/// Children that are older than the base are in its row, if they belong at all.
+void Concurrency::test_children(EnrichedId id) {
+  for (Rank child = lineage_.newest_child(id); child > base_;
+       child = lineage_[child].older_sibling) {
+    ++tests_;
+    if (child >= rank_ || !belongs(lineage_[child])) continue;
+    passed_.push_back(child);
+    std::ranges::push_heap(passed_, std::greater{});
+  }
 }
 
 }  // namespace unplait::unfolding

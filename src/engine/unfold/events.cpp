@@ -6,6 +6,12 @@
 #include "base/hash.hpp"
 
 namespace unplait::unfolding {
+namespace {
+
+constexpr std::size_t longest_list = 8;
+constexpr std::size_t most_shown_histories = 8;
+
+}  // namespace
 
 Events::Events(const SafeNet& net, const Histories& histories)
     : net_{net},
@@ -29,12 +35,29 @@ EventId Events::event_of(HistoryId history) {
   const auto condition = [&](EnrichedId id) { return histories_[id].condition; };
 
   std::uint64_t hash = hash_next(0, transition.index());
-  for (const EnrichedId input : inputs(history)) hash = hash_next(hash, condition(input).index());
-  return index_.intern(hash, EventId{events_.size()}, [&](EventId known) {
+  ConditionId newest;
+  for (const EnrichedId input : inputs(history)) {
+    hash = hash_next(hash, condition(input).index());
+    newest = std::max(newest, condition(input));
+  }
+  const auto matches = [&](EventId known) {
     const HistoryId other = events_[known].first_history;
     return histories_[other].transition == transition &&
            std::ranges::equal(inputs(history), inputs(other), {}, condition, condition);
-  });
+  };
+  const EventId fresh{events_.size()};
+  const auto tag = static_cast<std::uint32_t>(hash);
+  lists_.extend_to(newest.index() + 1);
+  std::size_t length = 0;
+  for (std::uint32_t link = lists_[newest]; link != 0; ++length) {
+    const EventId known{link - 1};
+    if (listed_[known].hash == tag && matches(known)) return known;
+    link = listed_[known].next;
+  }
+  if (length == longest_list) return index_.intern(hash, fresh, matches);
+  listed_.extend_to(fresh.index() + 1);
+  listed_[fresh] = {tag, std::exchange(lists_[newest], fresh.index() + 1)};
+  return fresh;
 }
 
 Table<TransitionId, std::optional<HistoryId>> Events::first_histories() const {
@@ -91,6 +114,31 @@ OccurrenceNet Events::occurrence_net(const Net& net, const Cutoffs& cutoffs) con
     ++event.cutoffs;
   }
   return prefix;
+}
+
+void Events::annotate(OccurrenceNet& prefix, const Cutoffs& cutoffs, const Context& context) const {
+  Table<HistoryId, EventId> event_by_history(histories_.size());
+  Table<HistoryId, HistoryId> visited_by(histories_.size());
+  std::vector<HistoryId> open;
+  for (const auto& [history, id] : admitted_) {
+    event_by_history[history] = id;
+    Event& event = prefix.events[id];
+    if (event.histories == 1 || event.shown.size() == most_shown_histories) continue;
+    context.poll();
+    ShownHistory& shown = event.shown.emplace_back();
+    shown.is_cutoff = cutoffs.is_cutoff(history);
+    for (open.assign(1, history); !open.empty();) {
+      const HistoryId within = open.back();
+      open.pop_back();
+      if (within == Histories::empty || std::exchange(visited_by[within], history) == history)
+        continue;
+      shown.events.push_back(event_by_history[within]);
+      for (const EnrichedId parent : histories_.parents(within)) {
+        open.push_back(histories_[parent].history);
+      }
+    }
+    std::ranges::sort(shown.events);
+  }
 }
 
 }  // namespace unplait::unfolding

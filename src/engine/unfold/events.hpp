@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "base/context.hpp"
 #include "base/id_set.hpp"
 #include "engine/unfold/cutoffs.hpp"
 #include "engine/unfold/safe_net.hpp"
@@ -27,6 +28,8 @@ public:
 
   /// `net` is the one that the safe net was made from, and gives the names.
   [[nodiscard]] OccurrenceNet occurrence_net(const Net& net, const Cutoffs& cutoffs) const;
+  /// Spells out the first few histories of each event that has several.
+  void annotate(OccurrenceNet& prefix, const Cutoffs& cutoffs, const Context& context) const;
 
 private:
   struct Record {
@@ -38,6 +41,13 @@ private:
     EventId event;
   };
 
+  /// The first few events with one newest input are in a list, which is near in memory. Only the
+  /// others are hashed. Links are one more than the event's id.
+  struct Listed {
+    std::uint32_t hash;
+    std::uint32_t next;
+  };
+
   [[nodiscard]] EventId event_of(HistoryId history);
   void add_event(const Record& record, OccurrenceNet& prefix) const;
 
@@ -45,6 +55,8 @@ private:
   const Histories& histories_;
   PagedTable<EventId, Record> events_;
   PagedVector<Admission> admitted_;
+  PagedTable<ConditionId, std::uint32_t> lists_;
+  PagedTable<EventId, Listed> listed_;
   IdSet<EventId> index_;
   std::size_t conditions_ = 0;
 };

@@ -1,69 +1,53 @@
 #include "engine/unfold/extensions.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace unplait::unfolding {
 
-ExtensionSearch::ExtensionSearch(const SafeNet& net, const Histories& histories,
-                                 const Concurrency& concurrency, Sink sink, Context& context)
+ExtensionSearch::ExtensionSearch(const SafeNet& net, const Lineage& lineage,
+                                 const Concurrency& concurrency, const Context& context)
     : net_{net},
-      histories_{histories},
+      lineage_{lineage},
       concurrency_{concurrency},
-      sink_{std::move(sink)},
       context_{context},
-      heads_(net.places.size()),
       tried_(net.transitions.size()) {}
 
-std::optional<std::array<EnrichedId, 2>> ExtensionSearch::search(IdRange<EnrichedId> fresh) {
-  first_fresh_ = fresh[0];
-  chain_by_place();
+void ExtensionSearch::search(Rank rank, Finds& finds) {
+  rank_ = rank;
+  finds_ = &finds;
+  const auto fresh = lineage_[rank].fresh();
   for (const EnrichedId id : fresh) {
-    if (histories_[id].reading) continue;
-    const std::uint32_t rival = link(heads_[histories_[id].place].generating).next;
-    if (is_live(rival)) return std::array{id, link(rival).condition};
+    if (!concurrency_.row_offers(lineage_[id].place) || lineage_.is_reading(id)) continue;
+    concurrency_.for_each_of_row(lineage_[id].place, [&](EnrichedId rival) {
+      finds.rivals = std::array{id, rival};
+    });
+    return;
   }
+  open_.extend_to(lineage_.size());
+  uses_.extend_to(lineage_.conditions());
+  const auto row = concurrency_.snapshot().row;
+  for (const Rank other : row) open_[other] = true;
   // Generating conditions come first, so a transition that takes one needs no other tie to the
   // new history. The others must have it as a reader.
   for (const EnrichedId id : fresh) {
-    const SafePlace& place = net_.places[histories_[id].place];
-    if (histories_[id].reading) {
-      try_all(place.consumers, id);
+    const PlaceId place = lineage_[id].place;
+    if (lineage_.is_reading(id)) {
+      try_all(net_.consumers(place), id);
     } else {
-      try_all(place.consumers, std::nullopt);
-      try_all(place.readers, std::nullopt);
+      try_all(net_.takers(place), std::nullopt);
     }
   }
-  return std::nullopt;
+  for (const Rank other : row) open_[other] = false;
 }
 
-void ExtensionSearch::chain_by_place() {
-  if (end_ >= 1U << 31) {
-    std::ranges::fill(heads_, Heads{});
-    std::ranges::fill(tried_, 0);
-    end_ = 1;
-  }
-  base_ = ++end_;
-  const Chunks chunks = concurrency_.beside().chunks();
-  links_.extend_to(chunks.size() * Chunk::width);
-  Link* out = links_.begin();
-  std::uint32_t serial = base_;
-  for (const Chunk chunk : chunks) {
-    chunk.for_each([&](EnrichedId id) {
-      const EnrichedCondition& condition = histories_[id];
-      Heads& heads = heads_[condition.place];
-      *out++ = {id, std::exchange(condition.reading ? heads.reading : heads.generating, serial++)};
-    });
-  }
-  end_ = serial;
-}
-
-void ExtensionSearch::try_all(std::span<const TransitionId> transitions,
-                              std::optional<EnrichedId> reader) {
-  const auto has_candidate = [&](PlaceId place) { return is_live(heads_[place].generating); };
-  for (const TransitionId id : transitions) {
-    if (!std::ranges::all_of(net_.transitions[id].inputs, has_candidate)) continue;
-    if (tried_[id] == base_) continue;
-    tried_[id] = base_;
+inline void ExtensionSearch::try_all(std::span<const Taker> takers,
+                                     std::optional<EnrichedId> reader) {
+  const auto is_offered = [&](PlaceId place) { return concurrency_.offers(place); };
+  for (const auto [id, other] : takers) {
+    if (!is_offered(other) || tried_[id] == rank_.index() + 1) continue;
+    tried_[id] = rank_.index() + 1;
+    if (!std::ranges::all_of(net_.transitions[id].inputs, is_offered)) continue;
     transition_ = id;
     try_transition(reader);
   }
@@ -75,21 +59,28 @@ void ExtensionSearch::try_transition(std::optional<EnrichedId> reader) {
   choices_.clear();
   candidates_.clear();
   for (std::uint32_t input = 0; input < inputs.size(); ++input) {
-    std::uint32_t serial = heads_[inputs[input]].generating;
-    parents_.push_back(link(serial).condition);
-    if (parents_.back() >= first_fresh_) continue;  // concurrent with every candidate
-    const auto first = static_cast<std::uint32_t>(candidates_.size());
-    for (; is_live(serial); serial = link(serial).next) {
-      candidates_.push_back(link(serial).condition);
+    const PlaceId place = inputs[input];
+    if (!concurrency_.row_offers(place)) {
+      parents_.push_back(concurrency_.of_cut(place));
+      uses_[parents_.back()] = Use::chosen;
+      chosen_.push_back(parents_.back());
+      continue;
     }
+    parents_.emplace_back();
+    const auto first = static_cast<std::uint32_t>(candidates_.size());
+    concurrency_.for_each_of_row(place, [&](EnrichedId id) { candidates_.push_back(id); });
+    if (concurrency_.cut_offers(place)) candidates_.push_back(concurrency_.of_cut(place));
     choices_.push_back({input, first, static_cast<std::uint32_t>(candidates_.size())});
   }
   if (reader) parents_.push_back(*reader);
+  finds_->work += inputs.size();
   choose_inputs(0);
+  undo({});
 }
 
 /// Forward checking: decides the input with the fewest candidates, and narrows the others. The
 /// last candidate needs no copy to return to, so a large preset costs no memory or recursion.
+/// The caller undoes what is left chosen.
 void ExtensionSearch::choose_inputs(std::size_t first_choice) {
   const std::size_t end = choices_.size();
   for (std::size_t next = first_choice; next < end; ++next) {
@@ -100,82 +91,174 @@ void ExtensionSearch::choose_inputs(std::size_t first_choice) {
                    }));
     const Choice choice = open.front();
     const std::size_t candidates_end = candidates_.size();
+    const Level before = level();
     for (std::uint32_t at = choice.first; at + 1 < choice.last; ++at) {
-      const EnrichedId chosen = parents_[choice.input] = candidates_[at];
-      std::size_t other = next + 1;
-      while (other < end && narrow_copy(choices_[other], chosen)) ++other;
-      if (other == end) choose_inputs(end);
-      choices_.resize(end);
-      candidates_.resize(candidates_end);
+      if (choose(parents_[choice.input] = candidates_[at])) {
+        std::size_t other = next + 1;
+        while (other < end && narrow_copy(choices_[other])) ++other;
+        if (other == end) choose_inputs(end);
+        choices_.resize(end);
+        candidates_.resize(candidates_end);
+      }
+      undo(before);
     }
-    const EnrichedId chosen = parents_[choice.input] = candidates_[choice.last - 1];
-    for (std::size_t other = next + 1; other < end; ++other) {
-      if (!narrow(choices_[other], chosen)) return;
+    if (!choose(parents_[choice.input] = candidates_[choice.last - 1])) return;
+    // Choosing for a last input is as quick as narrowing it.
+    for (std::size_t other = next + 1; next + 2 < end && other < end; ++other) {
+      if (!narrow(choices_[other])) return;
     }
   }
   gather_readers();
 }
 
-bool ExtensionSearch::narrow(Choice& choice, EnrichedId chosen) {
+bool ExtensionSearch::narrow(Choice& choice) {
   std::uint32_t kept = choice.first;
   for (std::uint32_t at = choice.first; at < choice.last; ++at) {
     candidates_[kept] = candidates_[at];
-    kept += concurrency_.concurrent(chosen, candidates_[at]) ? 1 : 0;
+    kept += may_choose(candidates_[at]) ? 1 : 0;
   }
   choice.last = kept;
   return kept > choice.first;
 }
 
-bool ExtensionSearch::narrow_copy(Choice choice, EnrichedId chosen) {
+bool ExtensionSearch::narrow_copy(Choice choice) {
   const auto first = static_cast<std::uint32_t>(candidates_.size());
   for (std::uint32_t at = choice.first; at < choice.last; ++at) {
     const EnrichedId candidate = candidates_[at];
-    if (concurrency_.concurrent(chosen, candidate)) candidates_.push_back(candidate);
+    if (may_choose(candidate)) candidates_.push_back(candidate);
   }
   choices_.push_back({choice.input, first, static_cast<std::uint32_t>(candidates_.size())});
   return candidates_.size() > first;
 }
 
 void ExtensionSearch::gather_readers() {
+  readings_.clear();
+  if (!net_.contextual) return record();
+  const auto preset = net_.transitions[transition_].preset();
+  for (std::size_t input = 0; input < preset.size(); ++input) {
+    if (!concurrency_.is_read(preset[input])) continue;
+    concurrency_.for_each_reading(parents_[input], [&](EnrichedId id) { readings_.push_back(id); });
+  }
   const std::size_t first = candidates_.size();
-  for (const PlaceId place : net_.transitions[transition_].preset()) {
-    for (std::uint32_t at = heads_[place].reading; is_live(at); at = link(at).next) {
-      const EnrichedId reader = link(at).condition;
-      const auto leaves_it_open = [&](EnrichedId parent) {
-        return parent >= first_fresh_ ||
-               (concurrency_.concurrent(parent, reader) && !concurrency_.includes(parent, reader));
-      };
-      if (std::ranges::all_of(parents_, leaves_it_open)) candidates_.push_back(reader);
-    }
+  for (const EnrichedId id : readings_) {
+    if (is_open(id)) candidates_.push_back(id);
   }
   if (candidates_.size() > first + 1) {
     // One history may read several of the consumed conditions.
     const auto readers = std::span{candidates_}.subspan(first);
-    const auto history = [&](EnrichedId id) { return histories_[id].history; };
-    std::ranges::sort(readers);
-    candidates_.resize(candidates_.size() - std::ranges::unique(readers, {}, history).size());
+    const auto owner = [&](EnrichedId id) { return lineage_[id].owner; };
+    std::ranges::sort(readers, std::greater{});
+    candidates_.resize(candidates_.size() - std::ranges::unique(readers, {}, owner).size());
   }
   choose_readers(first);
   candidates_.resize(first);
 }
 
-/// Offers the parents with each set of concurrent candidates in which none contains another.
+/// Records the parents with each set of concurrent candidates in which none contains another. The
+/// newest comes first, so only one that is already taken could be contained.
 void ExtensionSearch::choose_readers(std::size_t first_candidate) {
-  sink_(transition_, parents_);
-  const std::size_t end = candidates_.size();
-  for (std::size_t at = first_candidate; at < end; ++at) {
+  record();
+  const Level before = level();
+  for (std::size_t at = first_candidate; at < candidates_.size(); ++at) {
     context_.poll();
     const EnrichedId reader = candidates_[at];
-    for (std::size_t later = at + 1; later < end; ++later) {
-      const EnrichedId other = candidates_[later];
-      if (concurrency_.concurrent(other, reader) && !concurrency_.includes(other, reader)) {
-        candidates_.push_back(other);
-      }
+    if (!is_open(reader)) continue;
+    if (take(lineage_[reader].owner)) {
+      parents_.push_back(reader);
+      choose_readers(at + 1);
+      parents_.pop_back();
     }
-    parents_.push_back(reader);
-    choose_readers(end);
-    parents_.pop_back();
-    candidates_.resize(end);
+    undo(before);
+  }
+}
+
+void ExtensionSearch::record() {
+  Finds& finds = *finds_;
+  for (const EnrichedId id : parents_) finds.conditions.push_back(id);
+  std::uint32_t closed = 0;
+  for (const EnrichedId id : readings_) {
+    if (is_open(id)) continue;
+    finds.conditions.push_back(id);
+    ++closed;
+  }
+  for (const Rank rank : taken_) finds.outside.push_back(lineage_[rank].history);
+  finds.records.push_back({transition_, lineage_[rank_].history,
+                           static_cast<std::uint32_t>(parents_.size()), closed,
+                           static_cast<std::uint32_t>(taken_.size())});
+}
+
+inline bool ExtensionSearch::choose(EnrichedId id) {
+  if (uses_[id] == Use::consumed || (is_open(id) && !take(lineage_[id].owner))) return false;
+  uses_[id] = Use::chosen;
+  chosen_.push_back(id);
+  return true;
+}
+
+/// Leaves the question of late readers to `choose`.
+inline bool ExtensionSearch::may_choose(EnrichedId id) {
+  if (!is_open(id)) return uses_[id] != Use::consumed;
+  const std::size_t before = taken_.size();
+  const bool fits = list_past(lineage_[id].owner);
+  unlist(before);
+  return fits;
+}
+
+/// Even if it fails, it may leave something to undo.
+bool ExtensionSearch::take(Rank rank) {
+  const std::size_t before = taken_.size();
+  if (!list_past(rank)) {
+    unlist(before);
+    return false;
+  }
+  bool fits = true;
+  for (const Rank added : std::span{taken_}.subspan(before)) {
+    const Lineage::Member& member = lineage_[added];
+    for (const EnrichedId id : lineage_.needs(member).first(member.consumed)) {
+      uses_[id] = Use::consumed;
+    }
+    fits = fits && (!net_.contextual || closes_all_readers(member));
+  }
+  return fits;
+}
+
+/// Lists an open history and its open past as taken. False if one of them needs what was consumed
+/// before, or consumes what is chosen.
+bool ExtensionSearch::list_past(Rank rank) {
+  std::size_t next = taken_.size();
+  open_[rank] = false;
+  taken_.push_back(rank);
+  for (; next < taken_.size(); ++next) {
+    const Lineage::Member& member = lineage_[taken_[next]];
+    const auto needs = lineage_.needs(member);
+    finds_->work += 2;
+    for (std::size_t at = 0; at < needs.size(); ++at) {
+      if (uses_[needs[at]] > (at < member.consumed ? Use::free : Use::chosen)) return false;
+      const Rank owner = lineage_[needs[at]].owner;
+      if (std::exchange(open_[owner], false)) taken_.push_back(owner);
+    }
+  }
+  return true;
+}
+
+/// The readers that it closes are all taken, so it is enough to count.
+bool ExtensionSearch::closes_all_readers(const Lineage::Member& member) const {
+  std::size_t readers = 0;
+  for (const EnrichedId consumed : lineage_.needs(member).first(member.consumed)) {
+    concurrency_.for_each_reading(consumed, [&](EnrichedId id) { readers += is_open(id) ? 0 : 1; });
+  }
+  return readers == member.needs - member.inputs;
+}
+
+inline void ExtensionSearch::unlist(std::size_t taken) {
+  for (; taken_.size() > taken; taken_.pop_back()) open_[taken_.back()] = true;
+}
+
+inline void ExtensionSearch::undo(Level to) {
+  for (; chosen_.size() > to.chosen; chosen_.pop_back()) uses_[chosen_.back()] = Use::free;
+  for (; taken_.size() > to.taken; taken_.pop_back()) {
+    const Lineage::Member& member = lineage_[taken_.back()];
+    open_[taken_.back()] = true;
+    for (const EnrichedId id : lineage_.needs(member).first(member.consumed)) uses_[id] = Use::free;
   }
 }
 

@@ -1,17 +1,13 @@
-// Finds the histories that a new history makes possible.
+// Finds the extensions of one history among the conditions of its cut and its row.
 //
-// A history is a pairwise concurrent choice of one generating condition for each input, and of
-// readers of the consumed ones. A consumed condition with its readers is a compound condition.
+// Invariant: the history and the `taken` part of its row form a configuration, in which each
+// chosen condition is marked. So concurrency is never asked of a pair: choosing a condition takes
+// its past, and fails if that does not fit. What is taken in the end is what the base lacks.
 //
-// Invariant: each history is found once. Its readers are chosen so that no other parent contains
-// one, which makes the choice unique, and it is found only when its newest parent is added.
-//
-// Baldan et al., "Efficient unfolding of contextual Petri nets", TCS 449 (2012). That algorithm
-// stores every compound condition; here one is formed only for a transition that can use it.
-// Checked by: UnfoldDifferentialTest.PrefixHasExactlyTheHistoriesOfTheDefinition.
+// Checked by: UnfolderDifferentialTest.EachMethodBuildsThePrefixOfTheDefinition.
 #pragma once
 
-#include <functional>
+#include <array>
 #include <optional>
 
 #include "base/context.hpp"
@@ -19,29 +15,34 @@
 
 namespace unplait::unfolding {
 
+/// Extensions in the order in which they were found.
+struct Finds {
+  struct Record {
+    TransitionId transition;
+    HistoryId base;
+    std::uint32_t parents;  ///< The next of `conditions`, and then those that it closes.
+    std::uint32_t closed;
+    std::uint32_t outside;
+  };
+
+  std::vector<Record> records;
+  std::vector<EnrichedId> conditions;
+  std::vector<HistoryId> outside;
+  /// Two concurrent tokens on one place. Nothing is searched after them.
+  std::optional<std::array<EnrichedId, 2>> rivals;
+  std::size_t work = 0;
+};
+
 class ExtensionSearch {
 public:
-  /// Takes a transition and the parents of one of its histories, as Histories::add does.
-  using Sink = std::function<void(TransitionId, std::span<const EnrichedId>)>;
+  ExtensionSearch(const SafeNet& net, const Lineage& lineage, const Concurrency& concurrency,
+                  const Context& context);
 
-  ExtensionSearch(const SafeNet& net, const Histories& histories, const Concurrency& concurrency,
-                  Sink sink, Context& context);
-
-  /// Searches around the conditions that were last added to the concurrency relation. If one of
-  /// them is concurrent with another token on its place, returns both instead.
-  std::optional<std::array<EnrichedId, 2>> search(IdRange<EnrichedId> fresh);
+  /// Requires that the concurrency has just visited this history.
+  void search(Rank rank, Finds& finds);
 
 private:
-  /// The conditions beside the new history are chained by place. Serial numbers only grow, so a
-  /// chain is empty when its head is from an earlier search, and nothing needs clearing.
-  struct Link {
-    EnrichedId condition;
-    std::uint32_t next;
-  };
-  struct Heads {
-    std::uint32_t generating = 0;
-    std::uint32_t reading = 0;
-  };
+  enum class Use : std::uint8_t { free, chosen, consumed };
 
   /// The candidates for one input: a run of `candidates_`.
   struct Choice {
@@ -49,36 +50,48 @@ private:
     std::uint32_t first;
     std::uint32_t last;
   };
+  struct Level {
+    std::size_t taken;
+    std::size_t chosen;
+  };
 
-  void chain_by_place();
-  [[nodiscard]] bool is_live(std::uint32_t serial) const { return serial >= base_; }
-  [[nodiscard]] const Link& link(std::uint32_t serial) const { return links_[serial - base_]; }
-
-  void try_all(std::span<const TransitionId> transitions, std::optional<EnrichedId> reader);
+  void try_all(std::span<const Taker> takers, std::optional<EnrichedId> reader);
   void try_transition(std::optional<EnrichedId> reader);
   void choose_inputs(std::size_t first_choice);
-  bool narrow(Choice& choice, EnrichedId chosen);
-  bool narrow_copy(Choice choice, EnrichedId chosen);
+  bool narrow(Choice& choice);
+  bool narrow_copy(Choice choice);
   void gather_readers();
   void choose_readers(std::size_t first_candidate);
+  void record();
+
+  bool choose(EnrichedId id);
+  bool may_choose(EnrichedId id);
+  bool take(Rank rank);
+  bool list_past(Rank rank);
+  [[nodiscard]] bool closes_all_readers(const Lineage::Member& member) const;
+  void unlist(std::size_t taken);
+  [[nodiscard]] Level level() const { return {taken_.size(), chosen_.size()}; }
+  void undo(Level to);
+  [[nodiscard]] bool is_open(EnrichedId id) const { return open_[lineage_[id].owner]; }
 
   const SafeNet& net_;
-  const Histories& histories_;
+  const Lineage& lineage_;
   const Concurrency& concurrency_;
-  Sink sink_;
-  Context& context_;
+  const Context& context_;
 
-  EnrichedId first_fresh_;
-  Table<PlaceId, Heads> heads_;
-  PagedVector<Link> links_;
-  std::uint32_t base_ = 1;
-  std::uint32_t end_ = 1;
-  Table<TransitionId, std::uint32_t> tried_;  // the base of the last search that tried it
+  Rank rank_;
+  Finds* finds_ = nullptr;
+  Table<TransitionId, std::uint32_t> tried_;  // one more than the rank that last tried it
+  PagedTable<Rank, bool> open_;               // in the row, and not taken
+  PagedTable<EnrichedId, Use> uses_;
+  std::vector<Rank> taken_;
+  std::vector<EnrichedId> chosen_;
 
   TransitionId transition_;
   std::vector<EnrichedId> parents_;
   std::vector<Choice> choices_;  // both are stacks, with a frame for each level of recursion
   std::vector<EnrichedId> candidates_;
+  std::vector<EnrichedId> readings_;  // of the chosen preset
 };
 
 }  // namespace unplait::unfolding

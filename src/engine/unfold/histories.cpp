@@ -6,14 +6,25 @@
 
 namespace unplait::unfolding {
 
-HistoryId Histories::add(TransitionId transition, std::span<const EnrichedId> parents,
-                         std::uint32_t size, std::uint32_t level) {
-  UNPLAIT_ASSERT(0 < level && level <= size);
-  const std::uint32_t first = pool_position(parents_.size());
-  EnrichedId* stored = parents_.extend(parents.size());
-  for (const EnrichedId parent : parents) *stored++ = parent;
-  const auto count = static_cast<std::uint32_t>(parents.size());
-  return histories_.add({transition, size, level, {}, first, count});
+HistoryId Histories::add(const Extension& extension, MarkingId marking) {
+  UNPLAIT_ASSERT(0 < extension.level && extension.level <= extension.size);
+  const HistoryId id =
+      histories_.add({extension.transition, extension.size, extension.level, marking,
+                      pool_position(parents_.size()), pool_position(extension.parents.size()),
+                      extension.base, pool_position(outside_.size())});
+  EnrichedId* stored = parents_.extend(extension.parents.size() + extension.closed.size());
+  for (const EnrichedId parent : extension.parents) *stored++ = parent;
+  for (const EnrichedId reader : extension.closed) *stored++ = reader;
+  for (const HistoryId other : extension.outside) outside_.push_back(other);
+  return id;
+}
+
+std::uint32_t Histories::level_after(std::span<const EnrichedId> parents) const {
+  std::uint32_t level = 0;
+  for (const EnrichedId id : parents) {
+    level = std::max(level, histories_[conditions_[id].history].level);
+  }
+  return level + 1;
 }
 
 std::vector<HistoryId> Histories::within(std::span<const EnrichedId> conditions) const {

@@ -31,6 +31,23 @@ struct History {
   MarkingId marking;
   std::uint32_t first_parent = 0;
   std::uint32_t parent_count = 0;
+  HistoryId base;  ///< The parent that was admitted last.
+  std::uint32_t first_outside = 0;
+};
+
+/// A history that has been found, and is not yet stored.
+struct Extension {
+  TransitionId transition;
+  HistoryId base;
+  std::uint32_t size = 1;
+  std::uint32_t level = 1;
+  /// One generating condition for each input of the transition, in that order, and then the
+  /// reading conditions that make its consumed conditions compound.
+  std::span<const EnrichedId> parents;
+  /// These two may be left out: all its readers of what it consumes, and its other events that the
+  /// base lacks.
+  std::span<const EnrichedId> closed;
+  std::span<const HistoryId> outside;
 };
 
 struct EnrichedCondition {
@@ -47,21 +64,31 @@ public:
 
   Histories() { histories_.add({}); }
 
-  /// The parents are one generating condition for each input of the transition, in that order,
-  /// and then the reading conditions that make its consumed conditions compound.
-  HistoryId add(TransitionId transition, std::span<const EnrichedId> parents, std::uint32_t size,
-                std::uint32_t level);
+  HistoryId add(const Extension& extension, MarkingId marking);
   EnrichedId add(const EnrichedCondition& condition) { return conditions_.add(condition); }
-  void set_marking(HistoryId id, MarkingId marking) { histories_[id].marking = marking; }
 
   const History& operator[](HistoryId id) const { return histories_[id]; }
   const EnrichedCondition& operator[](EnrichedId id) const { return conditions_[id]; }
   [[nodiscard]] std::span<const EnrichedId> parents(HistoryId id) const {
     return {parents_.begin() + histories_[id].first_parent, histories_[id].parent_count};
   }
+  /// These two are as the extension gave them.
+  [[nodiscard]] std::span<const EnrichedId> closed(HistoryId id) const {
+    const HistoryId next{id.index() + 1};
+    return {
+        parents_.begin() + histories_[id].first_parent + histories_[id].parent_count,
+        next.index() < size() ? parents_.begin() + histories_[next].first_parent : parents_.end()};
+  }
+  [[nodiscard]] std::span<const HistoryId> outside(HistoryId id) const {
+    const HistoryId next{id.index() + 1};
+    return {
+        outside_.begin() + histories_[id].first_outside,
+        next.index() < size() ? outside_.begin() + histories_[next].first_outside : outside_.end()};
+  }
   [[nodiscard]] std::size_t size() const { return histories_.size(); }
   [[nodiscard]] std::size_t enriched_conditions() const { return conditions_.size(); }
 
+  [[nodiscard]] std::uint32_t level_after(std::span<const EnrichedId> parents) const;
   /// The non-empty histories within those of the conditions, by level.
   [[nodiscard]] std::vector<HistoryId> within(std::span<const EnrichedId> conditions) const;
 
@@ -69,6 +96,7 @@ private:
   PagedTable<HistoryId, History> histories_;
   PagedTable<EnrichedId, EnrichedCondition> conditions_;
   PagedVector<EnrichedId> parents_;
+  PagedVector<HistoryId> outside_;
 };
 
 /// A position in a pool. Ids and positions have 32 bits; a prefix that needs more is a limit.

@@ -27,6 +27,7 @@ public:
   MarkingId store_draft();
 
   [[nodiscard]] std::vector<PlaceId> places(MarkingId id) const;
+  [[nodiscard]] std::size_t words() const { return draft_.size(); }
 
 private:
   using Word = std::uint64_t;

@@ -10,6 +10,7 @@ namespace {
 constexpr std::uint8_t in_first = 1;
 constexpr std::uint8_t in_second = 2;
 constexpr std::uint8_t in_both = in_first | in_second;
+constexpr std::size_t longest_way_by_bases = 200;
 
 }  // namespace
 
@@ -54,8 +55,21 @@ bool Order::precedes_by_units(HistoryId one, HistoryId other) {
   return by_words.value_or(false);
 }
 
+void Order::list_beyond_base(HistoryId id, std::vector<HistoryId>& events) {
+  const History& history = histories_[id];
+  const auto outside = histories_.outside(id);
+  events.assign(outside.begin(), outside.end());
+  events.push_back(id);
+  if (histories_[history.base].size + events.size() != history.size) {
+    find_differences(id, history.base);
+    events.clear();
+    for (const Difference& event : differences_) events.push_back(event.history);
+  }
+  std::ranges::sort(events);
+}
+
 bool Order::precedes_at_one_size(HistoryId one, HistoryId other) {
-  find_differences(one, other);
+  if (!follow_bases(one, other)) find_differences(one, other);
   if (const int surplus = first_surplus(differences_)) return surplus > 0;
 
   std::ranges::sort(differences_, {}, &Difference::level);
@@ -68,6 +82,28 @@ bool Order::precedes_at_one_size(HistoryId one, HistoryId other) {
     first = last;
   }
   throw InternalError{"two histories have one Foata normal form"};
+}
+
+/// Lists what each history has beyond a common base, which needs no search. An event may then be
+/// listed for both, and cancels out. False if the way is long, or was not recorded.
+bool Order::follow_bases(HistoryId one, HistoryId other) {
+  differences_.clear();
+  for (int sign = 1; one != other; one = histories_[one].base) {
+    if (one < other) {
+      std::swap(one, other);
+      sign = -sign;
+    }
+    const History& history = histories_[one];
+    differences_.push_back({one, history.level, history.transition, sign});
+    const std::size_t lacking = history.size - histories_[history.base].size - 1;
+    if (differences_.size() + lacking > longest_way_by_bases) return false;
+    if (lacking == 0) continue;
+    if (histories_.outside(one).empty()) return false;
+    for (const HistoryId id : histories_.outside(one)) {
+      differences_.push_back({id, histories_[id].level, histories_[id].transition, sign});
+    }
+  }
+  return true;
 }
 
 /// Visits the newest history first, so that each one's sides are final when its turn comes.
@@ -97,7 +133,7 @@ void Order::find_differences(HistoryId one, HistoryId other) {
     if (side != in_both) {
       --unshared;
       const History& history = histories_[id];
-      differences_.push_back({history.level, history.transition, side == in_first ? 1 : -1});
+      differences_.push_back({id, history.level, history.transition, side == in_first ? 1 : -1});
     }
     for (const EnrichedId parent : histories_.parents(id)) reach(histories_[parent].history, side);
   }

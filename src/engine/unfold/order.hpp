@@ -35,10 +35,13 @@ public:
     if (first != second || one == other) return first < second;
     return kind_ == AdequateOrder::total && precedes_at_one_size(one, other);
   }
+  /// The events of a history that its base lacks, each after those in its past.
+  void list_beyond_base(HistoryId id, std::vector<HistoryId>& events);
 
 private:
   /// An event that only one of the histories has: +1 for the first, -1 for the second.
   struct Difference {
+    HistoryId history;
     std::uint32_t level;
     TransitionId transition;
     int sign;
@@ -46,6 +49,7 @@ private:
 
   bool precedes_at_one_size(HistoryId one, HistoryId other);
   bool precedes_by_units(HistoryId one, HistoryId other);
+  bool follow_bases(HistoryId one, HistoryId other);
   void find_differences(HistoryId one, HistoryId other);
   /// The surplus of the first transition that has one, or 0.
   int first_surplus(std::span<const Difference> differences);

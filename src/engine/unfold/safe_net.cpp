@@ -1,6 +1,7 @@
 #include "engine/unfold/safe_net.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace unplait::unfolding {
 namespace {
@@ -75,6 +76,8 @@ Complements add_complements(const Net& net, Table<PlaceId, SafePlace>& places) {
 }  // namespace
 
 SafeNet::SafeNet(const Net& net) {
+  places.reserve(net.places.size());
+  transitions.reserve(net.transitions.size());
   for (const PlaceId id : net.places.ids()) {
     places.add({id, false, net.places[id].tokens > 0});
     starts_safe = starts_safe && net.places[id].tokens <= 1;
@@ -82,6 +85,7 @@ SafeNet::SafeNet(const Net& net) {
   const Complements complements = add_complements(net, places);
 
   std::vector<std::size_t> bounds{0};  // the spans are made once `arcs_` has stopped moving
+  std::vector<TransitionId> alive;
   const auto add = [&](TransitionId origin, const Draft& draft) {
     const bool endless = draft.preset.empty() && !draft.postset.empty();
     const std::uint32_t overflows_after = draft.heavy ? 1 : endless ? 2 : 0;
@@ -93,8 +97,7 @@ SafeNet::SafeNet(const Net& net) {
     arcs_.insert(arcs_.end(), draft.postset.begin(), draft.postset.end());
     bounds.push_back(arcs_.size());
     if (draft.dead) return;
-    for (const PlaceId place : draft.preset) places[place].consumers.push_back(id);
-    for (const PlaceId place : draft.context) places[place].readers.push_back(id);
+    alive.push_back(id);
     if (draft.preset.empty() && draft.context.empty()) sources.push_back(id);
     contextual = contextual || !draft.context.empty();
   };
@@ -120,6 +123,40 @@ SafeNet::SafeNet(const Net& net) {
     const std::size_t* bound = &bounds[std::size_t{2} * id.index()];
     transitions[id].inputs = {arcs_.data() + bound[0], arcs_.data() + bound[1]};
     transitions[id].postset = {arcs_.data() + bound[1], arcs_.data() + bound[2]};
+  }
+  list_takers(alive);
+}
+
+void SafeNet::list_takers(std::span<const TransitionId> alive) {
+  for (const TransitionId id : alive) {
+    for (const PlaceId place : transitions[id].preset()) ++places[place].consumers;
+    for (const PlaceId place : transitions[id].inputs) ++places[place].takers;
+  }
+  Table<PlaceId, std::array<std::uint32_t, 2>> next(places.size());  // consumer, reader
+  std::uint32_t total = 0;
+  for (const PlaceId id : places.ids()) {
+    places[id].first_taker = total;
+    next[id] = {total, total + places[id].consumers};
+    total += places[id].takers;
+  }
+  takers_.resize(total);
+  // A place that starts empty and has few takers is a guess at one that is seldom marked.
+  const auto is_rarer = [&](PlaceId one, PlaceId other) {
+    return std::pair{places[one].marked, places[one].takers} <
+           std::pair{places[other].marked, places[other].takers};
+  };
+  for (const TransitionId id : alive) {
+    const auto inputs = transitions[id].inputs;
+    if (inputs.empty()) continue;
+    const PlaceId rarest = *std::ranges::min_element(inputs, is_rarer);
+    PlaceId second = rarest;
+    for (const PlaceId place : inputs) {
+      if (place != rarest && (second == rarest || is_rarer(place, second))) second = place;
+    }
+    for (std::size_t at = 0; at < inputs.size(); ++at) {
+      const std::uint32_t position = next[inputs[at]][at < transitions[id].consumed ? 0 : 1]++;
+      takers_[position] = {id, inputs[at] == rarest ? second : rarest};
+    }
   }
 }
 

@@ -27,8 +27,15 @@ struct SafePlace {
   PlaceId origin;
   bool complement = false;  ///< Marked exactly when its origin is empty.
   bool marked = false;
-  std::vector<TransitionId> consumers;
-  std::vector<TransitionId> readers;
+  std::uint32_t first_taker = 0;
+  std::uint32_t consumers = 0;
+  std::uint32_t takers = 0;
+};
+
+/// A transition that consumes or reads some place.
+struct Taker {
+  TransitionId transition;
+  PlaceId other;  ///< Another of its inputs, if it has one. Testing that rules out most takers.
 };
 
 /// The places and transitions of the given net keep their ids. The added places are complements,
@@ -40,6 +47,14 @@ public:
   SafeNet(const SafeNet&) = delete;
   SafeNet& operator=(const SafeNet&) = delete;
 
+  /// The consumers, and then the readers. Neither has a dead transition.
+  [[nodiscard]] std::span<const Taker> takers(PlaceId place) const {
+    return {takers_.data() + places[place].first_taker, places[place].takers};
+  }
+  [[nodiscard]] std::span<const Taker> consumers(PlaceId place) const {
+    return takers(place).first(places[place].consumers);
+  }
+
   Table<PlaceId, SafePlace> places;
   Table<TransitionId, SafeTransition> transitions;
   std::vector<TransitionId> sources;  ///< Those that need nothing.
@@ -47,7 +62,10 @@ public:
   bool contextual = false;
 
 private:
+  void list_takers(std::span<const TransitionId> alive);
+
   std::vector<PlaceId> arcs_;
+  std::vector<Taker> takers_;
 };
 
 }  // namespace unplait::unfolding

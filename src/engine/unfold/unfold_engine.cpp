@@ -23,6 +23,13 @@ std::optional<Net> own_net(const Task& task) {
   return net_of(task).net;
 }
 
+/// The same, where no other engine will want the view. It then costs a third of the memory.
+std::optional<Net> unshared_net(const System& system) try {
+  return has_only_places(system) ? std::optional{net_view(system)} : std::nullopt;
+} catch (const Obstacle&) {
+  return std::nullopt;
+}
+
 /// The net as it is unfolded while it is safe. Nothing if the order needs components that the net's
 /// units do not give.
 std::optional<Net> prepared(Net net, const UnfoldOptions& options, ReadArcs usual) {
@@ -82,6 +89,7 @@ std::optional<ExprId> invariant_of_monitor(const System& system, const Question&
 Unfolding result_of(const Unfolder& unfolder, Keep keep) {
   Unfolding result{.figures = unfolder.figures(), .truncation = unfolder.truncation()};
   if (keep == Keep::prefix) result.prefix = unfolder.prefix();
+  if (keep == Keep::drawing) result.prefix = unfolder.annotated_prefix();
   return result;
 }
 
@@ -152,10 +160,12 @@ void UnfoldEngine::check(const Task& task, std::span<const PropertyId> batch, co
 Unfolding unfold(const Task& task, const UnfoldOptions& options, Keep keep, Context& context) {
   const System& system = task.system;
   Unfolding result;
-  std::optional<Net> net = own_net(task);
+  std::optional<Net> net = unshared_net(system);
   if (net) net = prepared(std::move(*net), options, ReadArcs::keep);
   if (net) {
-    Unfolder unfolder{*net, {options.order}, options, context};
+    Unfolder unfolder = keep == Keep::figures
+                            ? Unfolder{unfolding::SpentNet{*net}, {options.order}, options, context}
+                            : Unfolder{*net, {options.order}, options, context};
     unfolder.advance(SIZE_MAX);
     if (!unfolder.second_token()) return result_of(unfolder, keep);
     result.second_token = unfolding::as_trace(*unfolder.second_token(), system);

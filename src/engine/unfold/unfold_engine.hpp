@@ -37,7 +37,8 @@ struct Unfolding {
   std::optional<OccurrenceNet> prefix;
 };
 
-enum class Keep { figures, prefix };
+/// A `drawing` is a prefix whose events show their histories.
+enum class Keep { figures, prefix, drawing };
 
 /// Throws an Obstacle if the system has no view, or the budget is spent.
 [[nodiscard]] Unfolding unfold(const Task& task, const UnfoldOptions& options, Keep keep,

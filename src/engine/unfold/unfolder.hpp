@@ -16,16 +16,22 @@
 #include "base/figures.hpp"
 #include "engine/unfold/agenda.hpp"
 #include "engine/unfold/events.hpp"
-#include "engine/unfold/extensions.hpp"
-#include "engine/unfold/markings.hpp"
+#include "engine/unfold/method.hpp"
 #include "engine/unfold/rounds.hpp"
 
 namespace unplait::unfolding {
 
-class Unfolder {
+struct SpentNet {
+  Net& net;
+};
+
+class Unfolder final : private ExtensionSink {
 public:
   /// Keeps a reference to the net. Takes only the limits from the options.
   Unfolder(const Net& net, const CuttingContext& cutting, const UnfoldOptions& options,
+           Context& context, const Method& method = {});
+  /// The same, but frees what it does not need of the net. It then gives no `prefix`.
+  Unfolder(SpentNet net, const CuttingContext& cutting, const UnfoldOptions& options,
            Context& context);
 
   /// Admits up to this many more histories.
@@ -43,6 +49,12 @@ public:
   [[nodiscard]] std::size_t histories() const { return events_.histories(); }
   [[nodiscard]] Figures figures() const;
   [[nodiscard]] OccurrenceNet prefix() const { return events_.occurrence_net(net_, cutoffs_); }
+  /// The same, with some histories of each event that has several.
+  [[nodiscard]] OccurrenceNet annotated_prefix() const {
+    OccurrenceNet result = prefix();
+    events_.annotate(result, cutoffs_, context_);
+    return result;
+  }
   /// For each transition, the first history that was admitted for it.
   [[nodiscard]] Table<TransitionId, std::optional<HistoryId>> first_histories() const {
     return events_.first_histories();
@@ -50,33 +62,38 @@ public:
   /// The events of the history, without those of an `earlier` one within it.
   [[nodiscard]] Rounds run_of(HistoryId history, HistoryId earlier = Histories::empty) const;
   [[nodiscard]] std::vector<PlaceId> marked_after(HistoryId history) const {
-    return markings_.places(histories_[history].marking);
+    return extender_->marked_after(history);
   }
 
 private:
+  /// Finds no extension yet.
+  Unfolder(const Net& net, const CuttingContext& cutting, const UnfoldOptions& options,
+           const Method& method, Context& context);
+  void start();
   [[nodiscard]] Rounds run_to(std::span<const EnrichedId> cut) const;
-  void require_sequential_units(IdRange<EnrichedId> fresh) const;
-  MarkingId class_of_new(HistoryId history);
+  void admit_batch(std::size_t& histories);
   void admit(HistoryId history);
   void enrich(HistoryId history, ConditionId first_output);
-  void extend(HistoryId history, IdRange<EnrichedId> fresh);
-  void add_extension(TransitionId transition, std::span<const EnrichedId> parents);
-  void flip_events_outside_newest(std::span<const EnrichedId> parents);
-  void report_second_token(std::span<const EnrichedId> cut, TransitionId last, std::size_t times);
+  MarkingId class_of_new(HistoryId history);
+
+  bool accepts(const Extension& extension) override;
+  void add(const Extension& extension, MarkingId marking) override;
+  void report_second_token(std::span<const EnrichedId> cut, TransitionId last,
+                           std::size_t times) override;
+  [[nodiscard]] bool stopped() const override { return stopped_; }
 
   const Net& net_;
   CuttingContext cutting_;
   UnfoldOptions options_;
   Context& context_;
   SafeNet safe_net_;
-  Histories histories_;
-  Markings markings_;
+  alignas(64) Histories histories_;  // away from what other threads read
   Order order_;
   Cutoffs cutoffs_;
   std::unique_ptr<Agenda> agenda_;
   Events events_;
-  Concurrency concurrency_;
-  ExtensionSearch search_;
+  MethodChoice choice_;
+  std::unique_ptr<Extender> extender_;
 
   std::size_t waiting_ = 0;
   std::size_t cutoff_count_ = 0;
@@ -84,12 +101,7 @@ private:
   std::optional<Rounds> second_token_;
   std::optional<std::string> truncation_;
 
-  HistoryId newest_;
-  /// For each enriched condition, one that is beside a history exactly when that history lacks the
-  /// first one's event: something that the event consumes, or else its own reading condition.
-  PagedTable<EnrichedId, EnrichedId> witnesses_;
-  PagedVector<HistoryId> visited_by_;
-  std::vector<HistoryId> outside_;  // the events of an extension that the newest history lacks
+  std::vector<HistoryId> added_;  // the events of an extension that its base lacks
 };
 
 }  // namespace unplait::unfolding

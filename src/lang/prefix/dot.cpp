@@ -10,6 +10,36 @@
 namespace unplait {
 namespace {
 
+constexpr std::size_t longest_spelled_history = 10;
+
+/// A line of a label for each history. Long ones leave out the events that all of them have.
+std::string history_lines(const Event& event) {
+  std::map<EventId, std::size_t> holders;
+  bool are_long = false;
+  for (const ShownHistory& history : event.shown) {
+    for (const EventId id : history.events) ++holders[id];
+    are_long = are_long || history.events.size() > longest_spelled_history;
+  }
+  std::string lines;
+  for (const ShownHistory& history : event.shown) {
+    std::string members;
+    std::size_t spelled = 0;
+    for (const EventId id : history.events) {
+      if (spelled == longest_spelled_history) break;
+      if (are_long && holders[id] == event.shown.size()) continue;
+      members += fmt::format("{}e{}", spelled++ > 0 ? ", " : "", id.index());
+    }
+    lines += "\\n{" + members + '}';
+    const std::size_t rest = history.events.size() - spelled;
+    if (rest > 0) lines += fmt::format(" + {}", rest);
+    if (history.is_cutoff) lines += " cut off";
+  }
+  if (!event.shown.empty() && event.shown.size() < event.histories) {
+    lines += fmt::format("\\nand {} more", event.histories - event.shown.size());
+  }
+  return lines;
+}
+
 std::string event_node(const OccurrenceNet& prefix, EventId id) {
   const Event& event = prefix.events[id];
   std::string detail = fmt::format("e{}", id.index());
@@ -22,8 +52,9 @@ std::string event_node(const OccurrenceNet& prefix, EventId id) {
     detail += fmt::format(", {} of {} histories cut off", event.cutoffs, event.histories);
     style = ", style=filled, fillcolor=gray93";
   }
-  return fmt::format("  e{} [label={}{}];\n", id.index(),
-                     dot_label(prefix.transition_names[event.transition], detail), style);
+  std::string label = dot_label(prefix.transition_names[event.transition], detail);
+  label.insert(label.size() - 1, history_lines(event));
+  return fmt::format("  e{} [label={}{}];\n", id.index(), label, style);
 }
 
 /// A box around the conditions of each process, and the events that consume only those.

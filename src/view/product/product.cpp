@@ -130,9 +130,11 @@ private:
   }
 
   void require_room() const {
-    if (product_.meanings.size() + product_.failures.size() <= most_product_transitions) return;
-    decline_as_too_large(fmt::format("it has more than {} transitions",
-                                     group_digits(std::to_string(most_product_transitions))));
+    // The model itself spells out a case for each action.
+    const std::size_t most = std::max(most_product_transitions, system_.actions.size());
+    if (product_.meanings.size() + product_.failures.size() <= most) return;
+    decline_as_too_large(
+        fmt::format("it has more than {} transitions", group_digits(std::to_string(most))));
   }
 
   /// The cases of one action show its name, and differ in their ids.
