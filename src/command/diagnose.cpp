@@ -71,7 +71,7 @@ AlarmSettings settings_of_alarms(const Request& request, Session& session) {
   return settings;
 }
 
-/// Halves the range of lengths. Adds each explanation that is longer than all before.
+/// Halves the range of lengths. A run that goes further than it must is often the longest.
 void add_longest_part(Report& report, const Request& request, Session& session) {
   const Result whole = report.results.at(0);
   Diagnosis asked = std::get<Diagnosis>(whole.question);
@@ -82,9 +82,10 @@ void add_longest_part(Report& report, const Request& request, Session& session) 
       return stopped;
     });
   };
+  bool seems_longest = false;
   for (std::size_t least = 0, beyond = asked.length; least < beyond;) {
     publish();
-    asked.length = (least + beyond) / 2;
+    asked.length = seems_longest ? least : (least + beyond) / 2;
     Task task{session.task.system};
     const PropertyId id = task.properties.add({"longest-part", asked});
     Board board{task.properties.size()};
@@ -97,7 +98,10 @@ void add_longest_part(Report& report, const Request& request, Session& session) 
       beyond = asked.length;
       continue;
     }
-    asked.length = alarms_in(std::get<Trace>(claim.evidence).steps, asked.alarms).size();
+    const std::size_t raised =
+        alarms_in(std::get<Trace>(claim.evidence).steps, asked.alarms).size();
+    seems_longest = !seems_longest && raised > asked.length;
+    asked.length = raised;
     least = asked.length + 1;
     Query query = whole.query;
     query.kind = Query::Kind::longest_part;

@@ -102,7 +102,7 @@ void Tally::watch_slots(PropertyId id, const Answer& answer) {
 void Tally::announce(std::size_t at, const std::string& stop) const {
   Result result = results_[at];
   premises_.qualify(result, board_, stop);
-  session_.announce(result);
+  if (!is_side_of_a_fault(result)) session_.announce(result);
 }
 
 }  // namespace unplait

@@ -62,11 +62,9 @@ constexpr auto command_forms = std::to_array<CommandForm>({
      "  cd examples/reduction && unplait audit forming_paths.plait --ample forming_paths.ample"},
     {Command::diagnose, "diagnose",
      "Say whether alarms make each fault certain, possible or excluded",
-     "Examples:\n"
-     "  unplait diagnose examples/cooling.plait --fault pump.wear --observe panel \\\n"
-     "    --seen 'start, low_flow'\n"
-     "  unplait diagnose examples/cooling.plait --fault pump.wear --observe panel \\\n"
-     "    --seen-file examples/cooling.csv"},
+     "Example:\n"
+     "  unplait diagnose examples/fibre_ring.plait --fault 'laser(0).burn' \\\n"
+     "    --observe 'receiver(_).alarm' --seen 'receiver(1).alarm, receiver(2).alarm'"},
     {Command::translate, "translate", "Print the Büchi automaton of an LTL formula, as HOA",
      "Example:\n  unplait translate 'G (request -> F grant)'"},
 });

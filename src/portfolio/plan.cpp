@@ -130,7 +130,11 @@ private:
                  {explicit_search, batch}},
                 options_,
                 {.head_start = head_start_of_diagnosis}};
-    if (why_solver_needed(task_.system)) stage.entries.push_back({deduce, batch});
+    const auto is_infinite = [](const Variable& variable) {
+      return !variable.type.finite() && (variable.role != Role::place || !variable.initial);
+    };
+    if (why_solver_needed(task_.system) || std::ranges::any_of(task_.system.variables, is_infinite))
+      stage.entries.push_back({deduce, batch});
     return stage;
   }
 

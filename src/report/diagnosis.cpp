@@ -137,7 +137,7 @@ std::string explanation_moral(const Diagnosis& asked, const Trace& trace) {
     const auto sensor = &sequence - asked.seen.data() + 1;
     next.push_back(
         next.size() == most_listed
-            ? "..."
+            ? "and others"
             : fmt::format("{} (alarm {}{})", asked.alarms.names[*left], left - sequence.begin() + 1,
                           asked.seen.size() > 1 ? fmt::format(" of sensor {}", sensor) : ""));
   }
@@ -149,7 +149,7 @@ std::string explanation_moral(const Diagnosis& asked, const Trace& trace) {
   std::vector<std::string> faults;
   for (std::size_t at = 0; at < trace.steps.size() && faults.size() <= most_listed; ++at) {
     if (std::ranges::binary_search(asked.fault, trace.steps[at].action))
-      faults.push_back(faults.size() == most_listed ? "..." : std::to_string(at + 1));
+      faults.push_back(faults.size() == most_listed ? "and others" : std::to_string(at + 1));
   }
   return fmt::format("This run raises the {}{}{}.", total == 1 ? "alarm" : counted(total, "alarm"),
                      faults.empty() ? "" : ". The fault is at step ", join(faults, ", "));

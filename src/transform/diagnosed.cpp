@@ -122,6 +122,7 @@ ExprId follow_fault(System& system, const System& model, const Diagnosis& asked,
   std::vector<ExprId> cases;
   for (const ActionId id : model.actions.ids()) {
     std::vector<ExprId> sources;
+    sources.reserve(causes.needs[id].size());
     for (const CarrierId carrier : causes.needs[id]) sources.push_back(bits[carrier]);
     const ExprId is_effect =
         std::ranges::binary_search(asked.fault, id) ? Expressions::truth : terms.any(sources);
@@ -142,6 +143,45 @@ ExprId follow_fault(System& system, const System& model, const Diagnosis& asked,
     if (!update.empty()) add_participant(system.actions[id], Expressions::truth, std::move(update));
   }
   return terms.any(cases);
+}
+
+/// The run without one silent step, and without those that this disables. Nothing if an alarm is
+/// one.
+std::optional<std::vector<Step>> without_step(std::size_t dropped, const Trace& run,
+                                              const System& system, const Alarms& alarms) {
+  State state = run.initial;
+  std::vector<Step> rest;
+  for (std::size_t at = 0; at < run.steps.size(); ++at) {
+    const Step& step = run.steps[at];
+    if (at != dropped &&
+        std::holds_alternative<std::vector<VariableId>>(advance(system, state, step))) {
+      rest.push_back(step);
+    } else if (alarms.of(step.action)) {
+      return std::nullopt;
+    }
+  }
+  return rest;
+}
+
+/// Keeps the causal past of the alarms. A short run also loses the detours that a search has taken.
+Trace explanation_in(const Trace& found, const System& system, const Diagnosis& asked,
+                     const Causes& causes) {
+  constexpr std::size_t longest_to_shorten = 300;
+  const auto is_fault = [&](const Step& step) {
+    return std::ranges::binary_search(asked.fault, step.action);
+  };
+  Trace run{found.initial, causes.past_of(asked.alarms, found.steps)};
+  for (std::size_t at = 0; at < run.steps.size() && run.steps.size() <= longest_to_shorten; ++at) {
+    while (at < run.steps.size() && !asked.alarms.of(run.steps[at].action)) {
+      const auto rest = without_step(at, run, system, asked.alarms);
+      if (!rest) break;
+      std::vector<Step> shorter = causes.past_of(asked.alarms, *rest);
+      if (asked.thesis == Diagnosis::Thesis::excluded && std::ranges::none_of(shorter, is_fault))
+        break;
+      run.steps = std::move(shorter);
+    }
+  }
+  return run;
 }
 
 /// What one copy does in a run of the twin plant. Throws an Obstacle if that does not count as a
@@ -202,7 +242,7 @@ Variant with_alarms(const Task& task, PropertyId id) {
         claim.evidence, [&](State& start) { start.resize(model.variables.size()); },
         [&](Step& step) { step.edges.resize(model.actions[step.action].participants.size()); });
     if (auto* run = std::get_if<Trace>(&claim.evidence))
-      *run = {run->initial, causes.past_of(asked.alarms, run->steps)};
+      *run = explanation_in(*run, model, asked, causes);
     if (asked.thesis != Diagnosis::Thesis::explained && claim.outcome != Outcome::unknown)
       claim.outcome = claim.outcome == Outcome::holds ? Outcome::violated : Outcome::holds;
     claim.certificate = nullptr;

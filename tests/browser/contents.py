@@ -53,6 +53,22 @@ class Contents(PageCase):
                   *(step["action"] for step in lasso["steps"] + lasso["loop"]))
         self.sees(".marked .number", *([str(len(lasso["steps"]))] if lasso["loop"] else []))
 
+    def test_diagnosis(self) -> None:
+        self.show("diagnose examples/fibre_ring.plait --fault 'laser(0).burn' --engine explicit"
+                  " --observe 'receiver(_).alarm' --seen 'receiver(1).alarm'")
+        self.assertCountEqual(self.browser.texts("nav .badge")[-2:], ["holds", "possible"])
+        self.sees(".steps .title", "start", "laser(0).burn", "receiver(1).lose",
+                  "receiver(1).alarm")
+
+    def test_twins(self) -> None:
+        report = self.show("check examples/fibre_ring.plait --diagnosable 'laser(0).burn'"
+                           " --observe 'receiver(_).alarm'")
+        twins = report["results"][0]["evidence"]
+        titles = []
+        for run in (twins["faulty"], twins["sound"]):
+            titles += ["start", *(step["action"] for step in run["steps"] + run["loop"])]
+        self.sees(".steps .title", *titles)
+
     def test_divergence(self) -> None:
         self.show("check examples/crossing.cif")
         self.assertCountEqual(self.browser.texts(".current .title"),

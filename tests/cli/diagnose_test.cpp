@@ -67,12 +67,20 @@ TEST_F(DiagnoseTest, ReadsListsAndTablesAsPeopleSaveThem) {
        {"\xEF\xBB\xBF# log\r\nvalve(1).open\r\n\r\n valve( 1 ).dry ;\r\n",
         "Night "
         "shift;;\n\nNo;Alarm;Note\n1;\"valve(1).open\";\"a;\n\"\"b\"\"\"\n;;\n2;valve(1).dry\n",
-        "time\tsensor\talarm\n9:05\tb\tvalve(1).dry\n9:00\ta\tvalve(1).open\n"}) {
+        "Time (UTC)\tSensor ID\talarm\n9:05\tb\tvalve(1).dry\n9:00\ta\tvalve(1).open\n"}) {
     write("log", text);
     expect(diagnose("--seen-file log"), 0, "fault: certain");
     EXPECT_EQ(shell("iconv -f UTF-8 -t UTF-16LE log >wide").status, 0);
     expect(diagnose("--seen-file wide"), 0, "fault: certain");
   }
+}
+
+TEST_F(DiagnoseTest, TakesPromelaWhoseNamesHaveCommas) {
+  write("m.pml",
+        "bit broken;\nactive proctype Wear() { broken = 1 }\nactive proctype Bell() { broken; skip "
+        "}\n");
+  expect(unplait("diagnose m.pml --fault Wear --observe Bell --seen 'Bell at line 3, option 1'"), 0,
+         "fault: certain");
 }
 
 TEST_F(DiagnoseTest, RefusesWhatWouldGiveAnEmptyAnswer) {

@@ -17,26 +17,31 @@ std::optional<VariableId> clock_raised_by(const Participant& participant, const 
 
 }  // namespace
 
+System without_clocks(System system, const VariableSet& clocks) {
+  for (Action& action : system.actions) {
+    std::erase_if(action.participants, [&](const Participant& participant) {
+      return clock_raised_by(participant, system, clocks).has_value();
+    });
+  }
+  return system;
+}
+
 std::vector<VariableOrder> orders_with_clocks(const System& system, const VariableSet& clocks,
                                               Context& context) {
-  System bare = system;
   ReadCollector reads{system.expressions};
   Table<VariableId, std::vector<VariableId>> clocks_beside(system.variables.size());
-  for (Action& action : bare.actions) {
+  for (const Action& action : system.actions) {
     std::optional<VariableId> clock;
-    std::erase_if(action.participants, [&](const Participant& participant) {
-      const auto own = clock_raised_by(participant, system, clocks);
-      if (own) clock = own;
-      return own.has_value();
-    });
-    if (!clock) continue;
     for (const Participant& participant : action.participants) {
+      if (!clock) clock = clock_raised_by(participant, system, clocks);
       for (const Edge& edge : participant.edges) reads.add(edge);
     }
-    for (const VariableId id : reads.take()) clocks_beside[id].push_back(*clock);
+    for (const VariableId id : reads.take()) {
+      if (clock && id != *clock) clocks_beside[id].push_back(*clock);
+    }
   }
   std::vector<VariableOrder> orders;
-  for (const VariableOrder& plain : variable_orders(bare, context)) {
+  for (const VariableOrder& plain : variable_orders(without_clocks(system, clocks), context)) {
     VariableOrder order;
     Table<VariableId, char> placed(system.variables.size());
     const auto place = [&](VariableId id) {

@@ -11,6 +11,9 @@
 
 namespace unplait::symbolic {
 
+/// Its actions no longer wait for the clocks, or raise them.
+[[nodiscard]] System without_clocks(System system, const VariableSet& clocks);
+
 /// The orders of the system without its clocks, which would draw all variables together. Each clock
 /// stands just above the first variable that is used with it.
 [[nodiscard]] std::vector<VariableOrder> orders_with_clocks(const System& system,

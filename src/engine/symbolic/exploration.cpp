@@ -12,6 +12,7 @@ namespace {
 using relation::Domains;
 
 constexpr std::uint64_t step_growth = 10;
+constexpr std::size_t growths_for_a_test = 32;
 
 Domains guess_domains(const System& system, const SymbolicOptions& options, Context& context) {
   const auto is_narrow = [&](const Variable& variable) {
@@ -45,6 +46,20 @@ Domains guess_domains(const System& system, const SymbolicOptions& options, Cont
   return domains;
 }
 
+/// A random walk soon strays from what the clocks allow, and each value that it misses costs a
+/// search.
+Domains domains_with_clocks(const System& system, const VariableSet& clocks,
+                            const SymbolicOptions& options, Context& context) {
+  Domains domains = guess_domains(without_clocks(system, clocks), options, context);
+  for (const VariableId id : domains.ids()) {
+    const Type& type = system.variables[id].type;
+    if (system.variables[id].role == Role::place)
+      domains[id] = domains[id].hull({0, 1}).meet(Interval::of(type));
+    if (std::ranges::binary_search(clocks, id)) domains[id] = Interval::of(type);
+  }
+  return domains;
+}
+
 }  // namespace
 
 Exploration::Exploration(const System& system, const SymbolicOptions& options, Context& context)
@@ -60,8 +75,17 @@ void Exploration::saturate(const Domains& domains, const VariableOrder& order) {
   events_.emplace(*view_, std::move(all));
   reached_ = events_->relations.closure(Direction::forward, view_->initial(), ~nothing());
   rings_.emplace(*view_, *events_, view_->initial(), ~nothing());
-  for (const relation::Growth& growth : view_->growths()) {
-    if (reached_.meets(growth.states)) outgrown_.push_back(&growth);
+  // Each test walks all the states, and with clocks that takes longer than to find them.
+  const std::size_t at_once = clocks.empty() ? 1 : growths_for_a_test;
+  for (std::span rest{view_->growths()}; !rest.empty();) {
+    const auto some = rest.first(std::min(at_once, rest.size()));
+    rest = rest.subspan(some.size());
+    Bdd any = nothing();
+    for (const relation::Growth& growth : some) any |= growth.states;
+    if (some.size() > 1 && !reached_.meets(any)) continue;
+    for (const relation::Growth& growth : some) {
+      if (reached_.meets(growth.states)) outgrown_.push_back(&growth);
+    }
   }
 }
 
@@ -120,12 +144,13 @@ Figures Exploration::figures() {
 std::unique_ptr<Exploration> explore(const System& system, const SymbolicOptions& options,
                                      Context& context, const OnPartial& on_partial,
                                      const Interlude& interlude, const VariableSet& clocks) {
-  Domains domains = guess_domains(system, options, context);
-  for (const VariableId id : clocks) domains[id] = Interval::of(system.variables[id].type);
+  Domains domains = clocks.empty() ? guess_domains(system, options, context)
+                                   : domains_with_clocks(system, clocks, options, context);
   const std::vector<VariableOrder> orders = clocks.empty()
                                                 ? variable_orders(system, context)
                                                 : orders_with_clocks(system, clocks, context);
-  for (std::uint64_t steps = options.first_steps;; steps *= step_growth) {
+  for (std::uint64_t steps = options.first_steps * (clocks.empty() ? 1 : step_growth);;
+       steps *= step_growth) {
     for (std::size_t rank = 0; rank < orders.size();) {
       auto exploration = std::make_unique<Exploration>(system, options, context);
       exploration->clocks = clocks;

@@ -62,6 +62,20 @@ Claim find_bound(ExprId sum, Exploration& exploration) {
   return claim;
 }
 
+std::optional<Bdd> fullest_where(ExprId condition, Exploration& exploration) {
+  const Expressions& expressions = exploration.system().expressions;
+  if (expressions[condition].op != Op::less_equal || exploration.reached().is_false())
+    return std::nullopt;
+  const auto least = expressions.constant_value(expressions.operands(condition)[0]);
+  const auto form = linear_form(expressions, expressions.operands(condition)[1]);
+  if (!least || !form ||
+      std::ranges::any_of(form->factors, [](const auto& term) { return term.second < 0; }))
+    return std::nullopt;
+  dd::Bits fullest;
+  if (greatest_sum(*form, exploration, &fullest) < *least) return exploration.nothing();
+  return Bdd::of_state(exploration.manager(), fullest);
+}
+
 Claim find_stable_place(Exploration& exploration) {
   const System& system = exploration.system();
   const relation::Encoding& encoding = exploration.view().encoding();

@@ -115,6 +115,10 @@ std::optional<Claim> settle_liveness(Exploration& exploration) {
 std::optional<Trace> find_witness(const Goal& goal, Exploration& exploration) {
   const Overloaded find{
       [&](Goal::Condition asked) {
+        if (asked.wanted && !exploration.clocks.empty()) {
+          if (const auto fullest = fullest_where(asked.condition, exploration))
+            return trace_into(*fullest, exploration);
+        }
         const Bdd satisfying = exploration.reached_where(asked.condition);
         return trace_into(asked.wanted ? satisfying : exploration.reached() - satisfying,
                           exploration);

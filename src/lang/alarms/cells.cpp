@@ -13,7 +13,8 @@ Row RowReader::next(std::string_view separators) {
   const std::string_view line = text_.substr(at_, text_.find_first_of("\r\n", at_) - at_);
   // A table may call its first column `#`.
   const std::string_view start = trimmed(line);
-  if (start.starts_with('#') && start.find_first_of(separators) != 1) {
+  if (start.starts_with("```") ||
+      (start.starts_with('#') && start.find_first_of(separators) != 1)) {
     at_ += line.size();
   } else {
     for (row.push_back(cell(separators)); !at_line_end(); row.push_back(cell(separators))) ++at_;

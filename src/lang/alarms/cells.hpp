@@ -18,7 +18,7 @@ public:
       : file_{file}, text_{text}, diagnostics_{diagnostics} {}
 
   [[nodiscard]] bool at_end() const { return at_ >= text_.size(); }
-  /// A separator counts only outside quotes and parentheses. A line that starts with `#` is empty.
+  /// A separator counts only outside quotes and parentheses. A comment or a fence is empty.
   Row next(std::string_view separators);
 
 private:

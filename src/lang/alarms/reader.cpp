@@ -18,9 +18,11 @@ using alarm_file::Cell;
 using alarm_file::Row;
 using alarm_file::RowReader;
 
+constexpr std::size_t most_pieces_of_a_name = 4;
 constexpr std::size_t most_rows_above_a_header = 50;
 constexpr std::array<std::string_view, 4> column_separators{",", ";", "\t", "|"};
-constexpr std::array<std::string_view, 4> alarm_headings{"alarm", "alarms", "event", "action"};
+constexpr std::array<std::string_view, 6> alarm_headings{"alarm", "alarms",    "alarmname",
+                                                         "event", "eventname", "action"};
 constexpr std::array<std::string_view, 1> sensor_headings{"sensor"};
 constexpr std::array<std::string_view, 3> time_headings{"time", "timestamp", "date"};
 
@@ -28,7 +30,7 @@ std::string without_blanks(std::string_view name) {
   std::string text{name};
   for (auto at = text.find("\u00a0"); at != std::string::npos; at = text.find("\u00a0", at))
     text.erase(at, 2);
-  std::erase(text, ' ');
+  std::erase_if(text, [](unsigned char letter) { return letter <= ' '; });
   return text;
 }
 
@@ -91,12 +93,29 @@ private:
                            : unknown_name("alarm", cell.text.substr(0, 200), known));
   }
 
+  /// A name may have a comma in it, as Promela's do.
+  Row list_row(RowReader& rows) const {
+    const Row cells = rows.next(",;\t");
+    Row names;
+    for (std::size_t at = 0; at < cells.size(); ++at) {
+      if (without_blanks(cells[at].text).empty()) continue;
+      names.push_back(cells[at]);
+      std::string text = cells[at].text;
+      const std::size_t end = std::min(cells.size(), at + most_pieces_of_a_name);
+      for (std::size_t last = at + 1; last < end && !find(names.back().text); ++last) {
+        text += ", " + cells[last].text;
+        if (!find(text)) continue;
+        names.back().text = text;
+        at = last;
+      }
+    }
+    return names;
+  }
+
   void read_list(RowReader rows) {
     Sensor& sensor = sensors_.emplace_back();
     while (!rows.at_end()) {
-      for (const Cell& cell : rows.next(",;\t")) {
-        if (!without_blanks(cell.text).empty()) add(cell, sensor);
-      }
+      for (const Cell& cell : list_row(rows)) add(cell, sensor);
     }
   }
 
@@ -115,6 +134,16 @@ private:
     return std::nullopt;
   }
 
+  /// Or else one such as `Sensor ID`. To miss the sensors would put all alarms in one order.
+  std::optional<std::size_t> column_like(const Row& header,
+                                         std::span<const std::string_view> headings) {
+    if (const auto exact = column(header, headings)) return exact;
+    for (std::size_t at = 0; at < header.size(); ++at) {
+      if (lower_case(header[at].text).starts_with(headings[0])) return at;
+    }
+    return std::nullopt;
+  }
+
   /// Passes over titles, but never over an alarm. Where an action is itself called `alarm`, a row
   /// is a header only if it names sensors or times too.
   std::optional<Row> find_header(RowReader& rows, std::string_view separator) {
@@ -123,7 +152,8 @@ private:
       Row row = rows.next(separator);
       const auto is_alarm = [&](const Cell& cell) { return find(cell.text).has_value(); };
       if (std::ranges::all_of(row, [](const Cell& cell) { return cell.text.empty(); })) continue;
-      const bool has_alarms = std::ranges::any_of(as_list.next(",;\t"), is_alarm);
+      if (std::ranges::all_of(row, is_alarm)) break;
+      const bool has_alarms = std::ranges::any_of(list_row(as_list), is_alarm);
       if ((!has_alarms || column(row, sensor_headings) || column(row, time_headings)) &&
           column(row, alarm_headings))
         return row;
@@ -136,8 +166,8 @@ private:
     const std::optional<Row> header = find_header(rows, separator);
     if (!header) return false;
     const std::size_t alarm = column(*header, alarm_headings).value();
-    const auto sensor = column(*header, sensor_headings);
-    const auto time = column(*header, time_headings);
+    const auto sensor = column_like(*header, sensor_headings);
+    const auto time = column_like(*header, time_headings);
     const auto date = column(*header, std::span{time_headings}.last(1));
     std::map<std::string, std::size_t> places;
     std::map<std::size_t, std::vector<double>> latest;
