@@ -11,8 +11,8 @@ SERIES = [
     ("readers", "replicate", [14, 17, 20]),
     ("dekker", "keep", [20, 50, 100]),
     ("dekker", "loops", [20, 50, 100]),
-    ("philosophers", "keep", [100, 1000, 10000]),
-    ("buffer", "keep", [50, 100, 200]),
+    ("philosophers", "keep", [1000, 10000, 100000]),
+    ("buffer", "keep", [100, 316, 1000]),
 ]
 
 
@@ -23,7 +23,7 @@ def main() -> None:
         for family, read_arcs, sizes in SERIES:
             for size in sizes:
                 path.write_text(FAMILIES[family](size).text())
-                run = measure("unfold", str(path), "--read-arcs", read_arcs)
+                run = measure("unfold", str(path), "--read-arcs", read_arcs, "--threads", "1")
                 print_row(family, f"{size:,}", read_arcs, run.figure("histories"),
                           run.figure("events"), f"{run.seconds:.3f}", f"{run.mebibytes:.0f}")
 

@@ -16,23 +16,38 @@ constexpr std::size_t most_shown_histories = 8;
 Events::Events(const SafeNet& net, const Histories& histories)
     : net_{net},
       histories_{histories},
-      conditions_(std::ranges::count_if(net.places, &SafePlace::marked)) {}
+      conditions_(std::ranges::count_if(net.places, &SafePlace::marked)) {
+  for (const ConditionId id : IdRange<ConditionId>{0, conditions_}) plain_.add(id);
+}
 
-ConditionId Events::admit(HistoryId history) {
+void Events::admit(HistoryId history) {
   const EventId event = net_.contextual ? event_of(history) : EventId{events_.size()};
   if (event.index() == events_.size()) {
     events_.add({history, ConditionId{pool_position(conditions_)}});
     conditions_ += net_.transitions[histories_[history].transition].postset.size();
   }
   admitted_.push_back({history, event});
-  return events_[event].first_output;
+
+  const auto is_own = [&] {
+    return plain_.size() < histories_.enriched_conditions() &&
+           histories_[EnrichedId{plain_.size()}].history == history;
+  };
+  if (!is_own()) return;
+  const SafeTransition& transition = net_.transitions[histories_[history].transition];
+  const std::size_t first = events_[event].first_output.index();
+  for (std::size_t at = 0; at < transition.postset.size(); ++at)
+    plain_.add(ConditionId{first + at});
+  for (std::size_t input = transition.consumed; is_own(); ++input) {
+    if (transition.inputs[input] != histories_[EnrichedId{plain_.size()}].place) continue;
+    plain_.add(plain_[histories_.parents(history)[input]]);
+  }
 }
 
 EventId Events::event_of(HistoryId history) {
   const TransitionId transition = histories_[history].transition;
   const std::size_t arity = net_.transitions[transition].inputs.size();
   const auto inputs = [&](HistoryId id) { return histories_.parents(id).first(arity); };
-  const auto condition = [&](EnrichedId id) { return histories_[id].condition; };
+  const auto condition = [&](EnrichedId id) { return plain_[id]; };
 
   std::uint64_t hash = hash_next(0, transition.index());
   ConditionId newest;
@@ -75,7 +90,7 @@ void Events::add_event(const Record& record, OccurrenceNet& prefix) const {
   const auto parents = histories_.parents(record.first_history);
   Event event{.transition = transition.origin};
   for (std::size_t input = 0; input < transition.inputs.size(); ++input) {
-    const ConditionId condition = histories_[parents[input]].condition;
+    const ConditionId condition = plain_[parents[input]];
     const bool consumed = input < transition.consumed;
     (consumed ? event.preset : event.context).push_back(condition);
     Condition& taken = prefix.conditions[condition];

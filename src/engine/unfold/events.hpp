@@ -16,8 +16,8 @@ public:
   /// The initial conditions come first, in the order of their places.
   Events(const SafeNet& net, const Histories& histories);
 
-  /// Adds a history to its event, and returns the first of that event's output conditions.
-  ConditionId admit(HistoryId history);
+  /// Adds a history to its event. Its enriched conditions, if it has any, must be the next ones.
+  void admit(HistoryId history);
 
   [[nodiscard]] std::size_t histories() const { return admitted_.size(); }
   [[nodiscard]] std::size_t events() const { return events_.size(); }
@@ -55,6 +55,7 @@ private:
   const Histories& histories_;
   PagedTable<EventId, Record> events_;
   PagedVector<Admission> admitted_;
+  PagedTable<EnrichedId, ConditionId> plain_;  // each without its history
   PagedTable<ConditionId, std::uint32_t> lists_;
   PagedTable<EventId, Listed> listed_;
   IdSet<EventId> index_;

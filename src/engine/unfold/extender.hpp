@@ -29,6 +29,8 @@ public:
   virtual void report_second_token(std::span<const EnrichedId> cut, TransitionId last,
                                    std::size_t times) = 0;
   [[nodiscard]] virtual bool stopped() const = 0;
+  /// Does now what it would do after the batch, since other threads are busy with the search.
+  virtual void work_ahead() = 0;
 };
 
 class Extender {

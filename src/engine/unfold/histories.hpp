@@ -53,7 +53,6 @@ struct Extension {
 struct EnrichedCondition {
   HistoryId history;
   PlaceId place;
-  ConditionId condition;
   bool reading = false;  ///< Otherwise generating.
 };
 

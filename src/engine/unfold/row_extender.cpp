@@ -80,6 +80,7 @@ void RowExtender::extend_on_threads(std::size_t shares, ExtensionSink& sink) {
   };
   run_in_parallel(threads, [&](std::size_t thread) {
     Searcher& searcher = searchers_[thread];
+    if (thread == 0) sink.work_ahead();
     while (thread > 0 && search_next(searcher)) {
     }
     for (std::size_t at = 0; thread == 0 && at < shares && !sink.stopped(); ++at) {

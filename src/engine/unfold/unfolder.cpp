@@ -57,7 +57,7 @@ void Unfolder::start() {
   }
   for (const PlaceId place : safe_net_.places.ids()) {
     if (!safe_net_.places[place].marked) continue;
-    histories_.add({Histories::empty, place, ConditionId{histories_.enriched_conditions()}});
+    histories_.add({Histories::empty, place});
   }
   extender_->enter(Histories::empty, {0, histories_.enriched_conditions()});
   extender_->extend(*this);
@@ -80,20 +80,26 @@ void Unfolder::advance(std::size_t histories) {
     if (auto quicker = choice_.successor(*extender_)) extender_ = std::move(quicker);
     admit_batch(histories);
     extender_->extend(*this);
+    work_ahead();
     context_.report_progress(events_.histories(), "histories");
   }
 }
 
 /// A batch is a small part of the prefix, so little is wasted if an answer turns up within it.
 void Unfolder::admit_batch(std::size_t& histories) {
-  std::size_t room = std::clamp(events_.histories() / 4, least_batch, largest_batch);
+  const std::size_t room =
+      std::min({std::clamp(events_.histories() / 4, least_batch, largest_batch), histories,
+                options_.max_events.value_or(UINT64_MAX) - events_.events()});
   do {
     --waiting_;
     admit(agenda_->take());
-    --histories;
-    --room;
-  } while (histories > 0 && room > 0 && agenda_->has_peer() && !finished() &&
-           events_.events() < options_.max_events.value_or(UINT64_MAX));
+  } while (batch_.size() < room && agenda_->has_peer() && !finished());
+  histories -= batch_.size();
+}
+
+void Unfolder::work_ahead() {
+  for (const HistoryId history : batch_) events_.admit(history);
+  batch_.clear();
 }
 
 void Unfolder::grow() {
@@ -133,27 +139,22 @@ Rounds Unfolder::run_to(std::span<const EnrichedId> cut) const {
 }
 
 void Unfolder::admit(HistoryId history) {
-  const ConditionId first_output = events_.admit(history);
+  batch_.push_back(history);
   const std::size_t first = histories_.enriched_conditions();
   if (cutoffs_.decide(history)) {
     ++cutoff_count_;
   } else {
-    enrich(history, first_output);
+    enrich(history);
   }
   extender_->enter(history, {first, histories_.enriched_conditions()});
 }
 
-void Unfolder::enrich(HistoryId history, ConditionId first_output) {
+void Unfolder::enrich(HistoryId history) {
   const SafeTransition& transition = safe_net_.transitions[histories_[history].transition];
-  const auto parents = histories_.parents(history);
-  std::size_t output = first_output.index();
-  for (const PlaceId place : transition.postset) {
-    histories_.add({history, place, ConditionId{output++}});
-  }
-  for (std::size_t input = transition.consumed; input < transition.inputs.size(); ++input) {
-    const PlaceId place = transition.inputs[input];
-    if (safe_net_.consumers(place).empty()) continue;  // nothing waits for this reader
-    histories_.add({history, place, histories_[parents[input]].condition, true});
+  for (const PlaceId place : transition.postset) histories_.add({history, place});
+  for (const PlaceId place : transition.inputs.subspan(transition.consumed)) {
+    // Only a consumer would wait for this reader.
+    if (!safe_net_.consumers(place).empty()) histories_.add({history, place, true});
   }
 }
 

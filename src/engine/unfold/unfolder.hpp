@@ -73,7 +73,7 @@ private:
   [[nodiscard]] Rounds run_to(std::span<const EnrichedId> cut) const;
   void admit_batch(std::size_t& histories);
   void admit(HistoryId history);
-  void enrich(HistoryId history, ConditionId first_output);
+  void enrich(HistoryId history);
   MarkingId class_of_new(HistoryId history);
 
   bool accepts(const Extension& extension) override;
@@ -81,6 +81,7 @@ private:
   void report_second_token(std::span<const EnrichedId> cut, TransitionId last,
                            std::size_t times) override;
   [[nodiscard]] bool stopped() const override { return stopped_; }
+  void work_ahead() override;
 
   const Net& net_;
   CuttingContext cutting_;
@@ -101,6 +102,7 @@ private:
   std::optional<Rounds> second_token_;
   std::optional<std::string> truncation_;
 
+  std::vector<HistoryId> batch_;  // admitted, but not yet to their events
   std::vector<HistoryId> added_;  // the events of an extension that its base lacks
 };
 
