@@ -9,7 +9,7 @@ namespace unplait::unfolding {
 namespace {
 
 constexpr std::size_t least_memos = 1024;
-constexpr std::size_t nodes_per_memo = 16;
+constexpr std::size_t nodes_per_memo = 8;
 constexpr std::size_t memo_spread = 32;
 constexpr std::uint8_t takes_token = 1;
 constexpr std::uint8_t gives_token = 2;
@@ -90,7 +90,7 @@ inline ClockId Clocks::branch(std::uint32_t key, Halves parts) {
 /// The entry lies near those of nodes that are about as old as `newer`, since these are mostly
 /// asked for together.
 inline Clocks::Memo& Clocks::memo(ClockId older, ClockId newer) {
-  return memos_[(newer.index() / 2 + scramble(older.index()) % memo_spread) & (memos_.size() - 1)];
+  return memos_[(newer.index() + scramble(older.index()) % memo_spread) & (memos_.size() - 1)];
 }
 
 bool Clocks::have_one_marking(ClockId one, ClockId other) const {

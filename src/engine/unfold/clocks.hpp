@@ -45,7 +45,7 @@ public:
   /// Requires that they agree.
   ClockId join(ClockId one, ClockId other);
   /// Adds the history's own event. Nothing if that gives a place a second token.
-  std::optional<ClockId> fire(ClockId before, TransitionId transition, HistoryId history);
+  std::optional<ClockId> fire(ClockId before, TransitionId id, HistoryId history);
 
   /// Only what `fire` has made can be undone.
   [[nodiscard]] Level level() const { return {nodes_.size(), stamps_.level()}; }

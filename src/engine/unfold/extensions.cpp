@@ -93,7 +93,8 @@ void ExtensionSearch::choose_inputs(std::size_t first_choice) {
     const std::size_t candidates_end = candidates_.size();
     const Level before = level();
     for (std::uint32_t at = choice.first; at + 1 < choice.last; ++at) {
-      if (choose(parents_[choice.input] = candidates_[at])) {
+      parents_[choice.input] = candidates_[at];
+      if (choose(candidates_[at])) {
         std::size_t other = next + 1;
         while (other < end && narrow_copy(choices_[other])) ++other;
         if (other == end) choose_inputs(end);
@@ -102,7 +103,8 @@ void ExtensionSearch::choose_inputs(std::size_t first_choice) {
       }
       undo(before);
     }
-    if (!choose(parents_[choice.input] = candidates_[choice.last - 1])) return;
+    parents_[choice.input] = candidates_[choice.last - 1];
+    if (!choose(parents_[choice.input])) return;
     // Choosing for a last input is as quick as narrowing it.
     for (std::size_t other = next + 1; next + 2 < end && other < end; ++other) {
       if (!narrow(choices_[other])) return;
