@@ -30,6 +30,7 @@ public:
 
 private:
   friend class Checker;
+  friend class SizesChecker;
   friend class Wire;  // which only carries one from a worker's checker to the portfolio
   Verdict(Claim claim, Assurance assurance)
       : claim_{std::make_shared<const Claim>(std::move(claim))}, assurance_{assurance} {}

@@ -7,6 +7,7 @@
 #include "command/commands.hpp"
 #include "command/outputs.hpp"
 #include "command/slots.hpp"
+#include "model/symmetry.hpp"
 #include "report/json.hpp"
 
 namespace unplait {
@@ -39,6 +40,13 @@ bool can_start_again(const Request& request, const Session& session) {
   if (request.command == Command::simulate) return !request.simulation.choose;
   return (request.command == Command::check || request.command == Command::count) &&
          !session.own_check && !session.own_count;
+}
+
+void require_sizes(Session& session) {
+  if (!session.task.system.symmetry) return;
+  for (const Scalarset& type : session.task.system.symmetry->scalarsets) {
+    if (!type.has_size) session.diagnostics.fail({}, "give a size, as in -D " + type.name + "=3");
+  }
 }
 
 }  // namespace
@@ -74,6 +82,7 @@ const Language& load(const Request& request, Session& session) {
     session.diagnostics.fail({}, "--printed applies only to Promela");
   session.record_settings(settings_of(language, options));
   read_model(language, options, session);
+  require_sizes(session);
   vet_outputs(request, session.sources, session.diagnostics);  // imports are known only now
   session.flush_diagnostics();
   session.record_choices();

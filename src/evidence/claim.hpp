@@ -66,6 +66,8 @@ struct Proof {
   std::uint32_t depth = 0;
   bool counts_firings = false;     ///< It takes the state equation too to exclude them.
   std::vector<std::string> words;  ///< The conjuncts in the model's words, if they are few.
+  /// Then the conjuncts are in the model's language, and quantify over its types of any size.
+  bool is_for_every_size = false;
 };
 
 using Evidence =

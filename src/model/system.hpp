@@ -134,6 +134,8 @@ struct Horizon {
   std::string reason;
 };
 
+struct Symmetry;
+
 struct System {
   std::string name;
   Expressions expressions;
@@ -158,6 +160,9 @@ struct System {
   /// It is the reason for the answers that are then unknown.
   std::optional<std::string> surplus;
   Script script;
+  /// Null without a type of any size; see model/symmetry.hpp. A question or a transformation may
+  /// break it, so whoever uses it checks that it still holds.
+  std::shared_ptr<const Symmetry> symmetry;
 
   VariableId add_variable(Variable variable);
 };

@@ -115,7 +115,7 @@ private:
   UNPLAIT_MEMBERS(Cover, traces)
   UNPLAIT_MEMBERS(StatementPlace, body, station, statement)
   UNPLAIT_MEMBERS(Exhausted, statistics, dead_actions, method, unreached)
-  UNPLAIT_MEMBERS(Proof, invariant, depth, counts_firings, words)
+  UNPLAIT_MEMBERS(Proof, invariant, depth, counts_firings, words, is_for_every_size)
   UNPLAIT_MEMBERS(Claim, outcome, evidence, reason, figures, remarks, certificate)
   // NOLINTEND(bugprone-macro-parentheses)
 #undef UNPLAIT_MEMBERS

@@ -42,7 +42,7 @@ Model read_with_settings(FileId file, const ReadOptions& options, Workspace& wor
   };
   const std::vector<FileId> saved = as_sources("the report's --set", options.saved_settings);
   return read_plait(file, workspace.sources, workspace.diagnostics,
-                    as_sources("--set", options.settings), saved);
+                    as_sources("--set", options.settings), saved, options.has_elsewhere);
 }
 
 void refuse_foreign_flags(const ReadOptions& options, const Language& language,

@@ -43,6 +43,8 @@ struct ReadOptions {
   Asking asking;
   std::vector<std::string> conditions;  ///< Other texts where a setting may have its effect.
   Liberties liberties;
+  /// A variable such as `leader(i)` may hold an element outside the instance, as proofs need.
+  bool has_elsewhere = false;
 };
 
 }  // namespace unplait

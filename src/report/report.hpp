@@ -24,6 +24,8 @@ struct AllRuns {
   std::optional<std::string> why_not_all;  ///< If there may be more.
 };
 
+struct Report;
+
 struct Result {
   std::string name;
   Query query;
@@ -33,6 +35,8 @@ struct Result {
   Span span;                                    ///< Of the question.
   std::optional<Seconds> time;                  ///< From the start of the command to the answer.
   std::optional<AllRuns> all;
+  /// If its evidence is at another size than the report's: the system, sources and settings there.
+  std::shared_ptr<const Report> instance;
 };
 
 /// Those of Result::all. Where there are any, people are shown them in place of the answer's own.
@@ -111,6 +115,11 @@ struct Report {
   std::vector<Warning> warnings;
   std::optional<std::string> unfinished;  ///< Why the command stopped early.
 };
+
+/// What the result's evidence refers to.
+[[nodiscard]] inline const Report& setting_of(const Result& result, const Report& report) {
+  return result.instance ? *result.instance : report;
+}
 
 /// Violated if a result is, a replay fails or a run ends in a failure; otherwise unknown if
 /// anything is left open or had nothing to replay.

@@ -68,6 +68,7 @@ struct SavedResult {
       findings;                   ///< A reachable one is violated, and an unreachable one holds.
   std::optional<SavedStep> step;  ///< Of a finding: the one that does the harm.
   std::vector<SavedTrace> all;    ///< Those of `--all`.
+  std::vector<std::string> settings;  ///< In place of the report's, if there are any.
 };
 
 /// Each run of `--all` as a result of its own.

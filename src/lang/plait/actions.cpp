@@ -20,6 +20,7 @@ struct SharedAction {
 struct Instance {
   std::vector<Term> arguments;
   std::vector<ExprId> tests;
+  std::vector<Count> read;  ///< The witnesses of the arguments that are expressions.
 };
 
 class ActionLowering {
@@ -39,6 +40,8 @@ public:
       lowering_.diagnostics().warning(shared.syntax->head.span,
                                       fmt::format("no edge is labelled '{}'", name));
     }
+    for (const Draft& draft : drafts_)
+      draft.witnesses.add_to(lowering_.names.witnesses, draft.action.span);
     ruled_out_.settle(std::move(drafts_));
     return std::move(ruled_out_.driven);
   }
@@ -69,20 +72,23 @@ private:
                       head.span);
       action.span = head.span;
       action.protocol = head.name;
+      StepWitnesses witnesses{lowering_.names.elements_among(arguments)};
       for (const SyntaxId name : syntax.agents) {
         if (const auto agent = lowering_.agent(name)) action.agents.push_back(*agent);
       }
       for (const auto& choice : syntax.participants) {
         auto& edges = action.participants.emplace_back().edges;
+        witnesses.add_participant({});
         for (const Clauses& clauses : choice) {
           Alternatives lowered = lower_clauses(clauses, {}, lowering_);
           if (lowered.edges.empty() && syntax.control == Control::environment)
             ruled_out_.note_driven(clauses);
           std::ranges::move(lowered.edges, std::back_inserter(edges));
           add_parameters(action, lowered.parameters);
+          witnesses.add_edge(lowered.witnesses);
         }
       }
-      drafts_.push_back({std::move(action), !arguments.empty()});
+      drafts_.push_back({std::move(action), !arguments.empty(), std::move(witnesses)});
     });
     const auto made = std::span{drafts_}.subspan(before);
     if (made.empty() || !std::ranges::all_of(made, &Draft::is_ruled_out)) return;
@@ -157,7 +163,10 @@ private:
       });
     }
     const Domain& domain = shared->domains[at];
+    const auto mark = lowering_.names.ledger.mark();
     const Term given = lowering_.argument(id, domain);
+    instance.read.resize(at);
+    instance.read.push_back(lowering_.names.ledger.take_operand(mark).exact());
     if (expressions_.constant_value(given.id)) return with(given, Expressions::truth);
     for (Value offset = 0; offset < domain.size(); ++offset) {
       const ExprId value = expressions_.constant(domain.min + offset);
@@ -196,7 +205,10 @@ private:
         tests.insert(tests.end(), instance.tests.begin(), instance.tests.end());
         return expressions_.all(tests);
       };
-      Action& action = join(written, agent, shared, lowering_.spell(label, instance.arguments));
+      Draft& draft = join(written, agent, shared, lowering_.spell(label, instance.arguments));
+      Action& action = draft.action;
+      if (lowering_.names.ledger.is_open())
+        count_witnesses(draft, shared != nullptr, instance, common.witnesses);
       lowering_.spend(4 * text_cost(action.name), written.clauses.span);
       action.protocol = label;
       add_parameters(action, common.parameters);
@@ -228,9 +240,30 @@ private:
     }
   }
 
+  void count_witnesses(Draft& draft, bool is_shared, const Instance& instance,
+                       Witnesses own) const {
+    const Names& names = lowering_.names;
+    std::vector<Term> unnamed = lowering_.frame.self;
+    std::erase_if(unnamed, [&](const Term& self) {
+      return std::ranges::any_of(instance.arguments, [&](const Term& argument) {
+        return argument.id == self.id && argument.sort == self.sort;
+      });
+    });
+    const Count others = names.elements_among(unnamed);
+    draft.witnesses.arguments =
+        names.elements_among(instance.arguments) + (is_shared ? Count{} : others);
+    if (draft.witnesses.participants() < draft.action.participants.size())
+      draft.witnesses.add_participant(is_shared ? others : Count{});
+    for (const Count& count : instance.read) {
+      own.truth = own.truth + count;
+      own.falsity = own.falsity + count;
+    }
+    draft.witnesses.add_edge(own);
+  }
+
   /// The action that the edge belongs to, with the agent as its last participant.
-  Action& join(const EdgeSyntax& written, AgentId agent, const SharedAction* shared,
-               const std::string& label) {
+  Draft& join(const EdgeSyntax& written, AgentId agent, const SharedAction* shared,
+              const std::string& label) {
     const auto owner = shared != nullptr ? std::nullopt : std::optional{agent};
     std::size_t index = drafts_.size();
     if (written.label)
@@ -253,7 +286,7 @@ private:
       action.agents.push_back(agent);
       action.participants.emplace_back();
     }
-    return action;
+    return drafts_[index];
   }
 
   Lowering& lowering_;

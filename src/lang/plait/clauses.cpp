@@ -29,14 +29,33 @@ public:
     }
     lowering_.spend(edge_cost, clauses_.span);
     Clause common;
-    if (clauses_.guard) common.precondition = lowering_.condition(*clauses_.guard);
+    WitnessLedger& ledger = lowering_.names.ledger;
+    const auto mark = ledger.mark();
+    // A pointer is tested before the step, so it must be read there.
+    if (clauses_.effect.size() <= 1 && !clauses_.postcondition) ledger.listed = &pointers_;
+    Witnesses guard;
+    if (clauses_.guard) {
+      common.precondition = lowering_.condition(*clauses_.guard);
+      guard = ledger.take_operand(mark);
+    }
     const bool has_parameters = !lowering_.frame.bindings.empty();
-    if (common.precondition == Expressions::falsity && has_parameters && !lowering_.has_faults())
-      return {};
-    if (clauses_.trigger) add_trigger(*clauses_.trigger, common);
-    do {
+    const bool is_ruled_out =
+        common.precondition == Expressions::falsity && has_parameters && !lowering_.has_faults();
+    if (clauses_.trigger && !is_ruled_out) add_trigger(*clauses_.trigger, common);
+    const Witnesses trigger = ledger.take(mark, false);
+    Witnesses effect;
+    for (bool more = !is_ruled_out; more; more = next_choice()) {
       add_edge(common);
-    } while (next_choice());
+      effect = effect | ledger.take(mark);
+    }
+    ledger.listed = nullptr;
+    const Count read = trigger.exact() + keep_pointers_inside();
+    result_.witnesses.truth =
+        read + (guard.failure | (guard.of_true() + (effect.truth | effect.failure)));
+    result_.witnesses.falsity =
+        clauses_.postcondition
+            ? Count::unbounded(clauses_.span, "a postcondition may rule out any choice")
+            : read + guard.falsity + guard.safety;
     return std::move(result_);
   }
 
@@ -63,6 +82,23 @@ private:
     ExprId argument;
     ExprId value;
   };
+
+  /// Gives how many there are. In a proof, a step that reads `elsewhere` stands for none.
+  Count keep_pointers_inside() {
+    Count count;
+    std::vector<ExprId> tests;
+    for (const auto& [type, read] : pointers_) {
+      const Value size = lowering_.names.symmetry.scalarsets[type].size;
+      const ExprId test = expressions_.less_equal(read, expressions_.constant(size));
+      if (std::ranges::count(tests, test) > 0) continue;
+      tests.push_back(test);
+      count = count + Count{type};
+    }
+    if (tests.empty() || !lowering_.names.has_elsewhere) return count;
+    for (Edge& edge : result_.edges)
+      edge.guard = expressions_.all({expressions_.all(tests), edge.guard});
+    return count;
+  }
 
   void add_trigger(const Head& head, Clause& clause) {
     const auto found = lowering_.names.events.find(head.name);
@@ -119,7 +155,11 @@ private:
         system_
             .variables[expressions_[in_function ? expressions_.operands(target.id)[0] : target.id]
                            .variable()];
-    const Domain domain{variable.type.min, variable.type.max, target.sort, variable.type.finite()};
+    Domain domain{variable.type.min, variable.type.max, target.sort, variable.type.finite()};
+    if (const auto type = lowering_.names.sorts[target.sort].scalarset) {
+      domain.max = lowering_.names.symmetry.scalarsets[*type].size;
+      lowering_.names.ledger.add(Count{*type});
+    }
     if (domain.finite && domain.max / 2 - domain.min / 2 < most_values_of_any / 2) {
       if (next_ == choices_.size()) choices_.push_back(domain);
       return expressions_.constant(choices_[next_++].min);
@@ -147,6 +187,51 @@ private:
     update.push_back(
         {cell.variable, expressions_.store(value_so_far(update, cell.variable, expressions_),
                                            cell.argument, checked)});
+  }
+
+  /// Whether the target, or what it is a member of, has the name as an argument.
+  [[nodiscard]] bool has_argument(SyntaxId target, const std::string& name) const {
+    const SyntaxTree& tree = lowering_.tree();
+    const SyntaxNode::Kind kind = tree[target].kind;
+    if (kind != SyntaxNode::Kind::call && kind != SyntaxNode::Kind::member) return false;
+    const auto parts = tree.children(target);
+    const auto is_it = [&](SyntaxId id) { return is_name(tree[id]) && name_of(tree[id]) == name; };
+    if (is_name(tree[parts[0]])) {
+      const auto& globals = lowering_.names.globals;
+      const Family* family = lowering_.frame.family;
+      const std::string applied = name_of(tree[parts[0]]);
+      const Symbols& symbols =
+          family != nullptr && family->members.contains(applied) ? family->members : globals;
+      const auto found = symbols.find(applied);
+      if (found != symbols.end() && std::holds_alternative<Definition>(found->second)) return false;
+    }
+    return (kind == SyntaxNode::Kind::call && std::ranges::any_of(parts.subspan(1), is_it)) ||
+           has_argument(parts[0], name);
+  }
+
+  void add_for_each(const StatementSyntax& statement, std::span<const SyntaxId> binders,
+                    Update& update) {
+    if (binders.empty()) return add_statement(statement, update);
+    const SyntaxTree& tree = lowering_.tree();
+    const auto mark = lowering_.names.ledger.mark();
+    const std::string name = name_of(tree[tree.children(binders[0])[0]]);
+    const auto hides_it = [&](SyntaxId inner) {
+      return name_of(tree[tree.children(inner)[0]]) == name;
+    };
+    lowering_.unlisted([&] {
+      lowering_.for_each(binders.first(1), [&](const std::vector<Term>& bound) {
+        // The last write would win, and no element is the last.
+        if (lowering_.names.sorts[bound[0].sort].scalarset &&
+            (!has_argument(statement.target, name) ||
+             std::ranges::any_of(binders.subspan(1), hides_it)))
+          lowering_.error(tree[statement.target].span,
+                          fmt::format("this must be a variable with '{}' as an argument, so that "
+                                      "each value assigns its own",
+                                      name));
+        add_for_each(statement, binders.subspan(1), update);
+      });
+      lowering_.names.ledger.repeat(mark);
+    });
   }
 
   void add_statement(const StatementSyntax& statement, Update& update) {
@@ -190,7 +275,8 @@ private:
     std::vector<Update> whole{arrival_};
     for (const auto& statements : clauses_.effect) {
       Update& update = edge.effect.emplace_back();
-      for (const StatementSyntax& statement : statements) add_statement(statement, update);
+      for (const StatementSyntax& statement : statements)
+        add_for_each(statement, statement.binders, update);
       const std::size_t earlier = edge.effect.size() - 1;
       clause.conflict = expressions_.any(std::array{
           clause.conflict, value_after(std::span{whole}.first(earlier), conflict(), expressions_)});
@@ -217,6 +303,7 @@ private:
   Expressions& expressions_;
   Alternatives result_;
   std::vector<Written> written_;
+  std::vector<std::pair<ScalarsetId, ExprId>> pointers_;
   std::vector<Domain> choices_;  // for each `any`, the values from the present one on
   std::size_t next_ = 0;
 };

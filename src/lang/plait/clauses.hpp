@@ -11,6 +11,7 @@ struct Alternatives {
   /// One for each choice of `any` in a small type. None if the parameters rule the protocol out.
   std::vector<Edge> edges;
   std::vector<VariableId> parameters;  ///< Whose values a solver chooses.
+  Witnesses witnesses;                 ///< Of its being enabled.
 };
 
 /// `arrival` is the agent's own move. The edges leave it out, but the postcondition sees it.

@@ -27,13 +27,37 @@ ExprId is_among(const std::vector<SyntaxId>& states, Lowering& lowering) {
   return expressions.any(tests);
 }
 
+/// Lowers it, and gives its witnesses. Every condition on states may fail, as an assertion may.
+ExprId counted(SyntaxId id, Lowering& lowering, Witnesses& witnesses) {
+  Names& names = lowering.names;
+  const auto mark = names.ledger.mark();
+  const ExprId condition = lowering.condition(id);
+  witnesses = names.ledger.take_operand(mark);
+  names.witnesses.assertion =
+      names.witnesses.assertion | (names.elements_among(lowering.frame.self) + witnesses.failure);
+  return condition;
+}
+
+void count_condition(ConditionSyntax::Kind kind, const Witnesses& own, Span span,
+                     ModelWitnesses& model) {
+  using enum ConditionSyntax::Kind;
+  if (kind == initial) model.start = model.start + own.of_true();
+  if (kind == final) model.standstill = model.standstill + own.of_false();
+  if (kind != constraint) return;
+  model.named = model.named + own.of_true() + own.of_true();  // before a step, and after it
+  model.standstill = Count::unbounded(span, "a constraint may rule out any step");
+}
+
 void add_restriction(const RestrictionSyntax& syntax, std::optional<AgentId> agent,
                      Lowering& lowering) {
   const ExprId there =
       syntax.states.empty() ? Expressions::truth : is_among(syntax.states, lowering);
+  Witnesses own;
   lowering.system.requirements.restrictions.push_back(
-      {agent, lowering.expressions.all(std::array{there, lowering.condition(syntax.condition)}),
+      {agent, lowering.expressions.all(std::array{there, counted(syntax.condition, lowering, own)}),
        lowering.tree()[syntax.condition].span});
+  Count& subject = lowering.names.witnesses.subject;
+  subject = subject | (lowering.names.elements_among(lowering.frame.self) + own.of_true());
 }
 
 void add_choice(const ChoiceSyntax& syntax, const AgentSyntax* agent, Lowering& lowering) {
@@ -64,9 +88,14 @@ void add_conditions(Lowering& lowering) {
   std::map<ConditionSyntax::Kind, std::vector<Written>> conditions;
   conditions[initial].push_back({system.initial});
   std::vector<ExprId> agents_at_rest;
+  ModelWitnesses& model = lowering.names.witnesses;
+  Count largest_agent;
   const auto add_assertion = [&](SyntaxId id) {
     lowering.is_in_property = true;
-    system.assertions.push_back({lowering.condition(id), lowering.tree()[id].span});
+    Witnesses own;
+    system.assertions.push_back({counted(id, lowering, own), lowering.tree()[id].span});
+    model.assertion =
+        model.assertion | (lowering.names.elements_among(lowering.frame.self) + own.of_false());
     lowering.is_in_property = false;
   };
   for (const auto* syntax : lowering.names.file.all<AgentSyntax>()) {
@@ -75,6 +104,7 @@ void add_conditions(Lowering& lowering) {
       if (body.initial.size() > 1 || body.states.empty()) {
         conditions[initial].push_back({is_among(body.initial, lowering)});
       }
+      largest_agent = largest_agent | lowering.names.elements_among(lowering.frame.self);
       const ExprId at_rest = is_among(body.final, lowering);
       if (!body.states.empty()) agents_at_rest.push_back(at_rest);
       if (!body.marked.empty()) conditions[marked].push_back({is_among(body.marked, lowering)});
@@ -91,14 +121,18 @@ void add_conditions(Lowering& lowering) {
     add_restriction(*syntax, std::nullopt, lowering);
   for (const auto* syntax : lowering.names.file.all<ChoiceSyntax>())
     add_choice(*syntax, nullptr, lowering);
+  model.subject = model.subject + largest_agent;
+  model.standstill = model.standstill + largest_agent;
   if (!agents_at_rest.empty())
     conditions[final].push_back({system.expressions.all(agents_at_rest)});
   for (const auto* syntax : lowering.names.file.all<ConditionSyntax>()) {
     if (syntax->kind == assertion) {
       add_assertion(syntax->condition);
     } else {
-      conditions[syntax->kind].push_back(
-          {lowering.condition(syntax->condition), lowering.tree()[syntax->condition].span});
+      const Span span = lowering.tree()[syntax->condition].span;
+      Witnesses own;
+      conditions[syntax->kind].push_back({counted(syntax->condition, lowering, own), span});
+      count_condition(syntax->kind, own, span, model);
     }
   }
   const auto plain = [&](ConditionSyntax::Kind kind) {

@@ -4,6 +4,7 @@
 
 #include <unordered_set>
 
+#include "lang/plait/expression_writer.hpp"
 #include "lang/plait/grammar.hpp"
 #include "lang/plait/lists.hpp"
 #include "syntax/spelling.hpp"
@@ -28,6 +29,11 @@ public:
     for (const auto* constant : names_.file.all<ConstantSyntax>()) {
       constants.emplace_back(constant->head.name);
     }
+    for (const auto* type : names_.file.all<TypeSyntax>()) {
+      if (type->type) continue;
+      constants.emplace_back(type->head.name);
+      has_scalarsets_ = true;
+    }
     for (const ConstantSyntax& setting : settings) {
       if (std::ranges::count(constants, setting.head.name) == 0) {
         lowering.error(setting.head.span, unknown_name("constant", setting.head.name, constants));
@@ -47,7 +53,8 @@ public:
   }
 
   void operator()(const TypeSyntax& syntax) {
-    define(names_.types, syntax.head, lowering_.type(syntax.type));
+    define(names_.types, syntax.head,
+           syntax.type ? lowering_.type(*syntax.type) : scalarset(syntax.head));
   }
 
   void operator()(const DefinitionSyntax& syntax, Family* family = nullptr) {
@@ -85,6 +92,7 @@ public:
         trigger.parameters.back().variable =
             system_.expressions[lowering_.parameter(id, caption, domain).id].variable();
       }
+      names_.witnesses.subject = names_.witnesses.subject | names_.elements_among(domains);
       define(names_.events, head,
              std::pair{system_.requirements.triggers.add(std::move(trigger)), std::move(domains)});
     }
@@ -102,6 +110,13 @@ public:
       const Variable& member = system_.variables[VariableId{at}];
       is_run = member.type == system_.variables[last.variable()].type && !member.is_function &&
                member.role != Role::parameter;
+    }
+    for (const VariableFamily& family : names_.symmetry.families) {
+      const auto is_open = [](const auto& subscript) { return subscript.scalarset.has_value(); };
+      if (is_run && first.variable() <= family.first && family.first <= last.variable() &&
+          (family.holds || std::ranges::any_of(family.subscripts, is_open)))
+        lowering_.fail(syntax.head.span,
+                       "an array cannot have the variables of a type of any size");
     }
     if (!is_run) lowering_.fail(syntax.head.span, "an array is a run of variables of one type");
     define(
@@ -133,6 +148,53 @@ public:
   }
 
 private:
+  Domain scalarset(const Head& head) {
+    auto& scalarsets = names_.symmetry.scalarsets;
+    if (scalarsets.size() == max_scalarsets)
+      lowering_.fail(head.span,
+                     fmt::format("a model has at most {} types of any size", max_scalarsets));
+    const auto setting = settings_.find(head.name);
+    const bool has_size = setting != settings_.end();
+    const Value size =
+        has_size ? lowering_.constant(setting->second, {1, max_variables, number_sort}) : 1;
+    names_.ledger.open();
+    return {
+        1, size,
+        names_.sorts.add({Type::range(1, size), {}, scalarsets.add({head.name, size, has_size})})};
+  }
+
+  /// `member` follows the arguments of the agent, if there is one.
+  void add_family(const Attribute& attribute, const Family* agent, const std::string& member) {
+    VariableFamily family{attribute.first, {}, names_.sorts[attribute.sort].scalarset, {""}};
+    const auto add_name = [&](const std::string& name, std::size_t subscripts) {
+      family.words.back() += name_text(name);
+      for (std::size_t at = 0; at < subscripts; ++at) {
+        family.words.back() += at == 0 ? "(" : ", ";
+        family.words.emplace_back(at + 1 == subscripts ? ")" : "");
+      }
+    };
+    const std::size_t outer = agent != nullptr ? agent->domains.size() : 0;
+    if (agent != nullptr) add_name(agent->syntax->head.name, outer);
+    if (agent != nullptr && !member.empty()) family.words.back() += '.';
+    if (!member.empty()) add_name(member, attribute.domains.size() - outer);
+    for (const Domain& domain : attribute.domains)
+      family.subscripts.push_back({names_.type_of(domain), names_.sorts[domain.sort].scalarset});
+    names_.symmetry.families.push_back(std::move(family));
+  }
+
+  void count_witnesses(const Attribute& attribute, const Domain& values, Role role, Span span) {
+    ModelWitnesses& model = names_.witnesses;
+    const Count held = names_.elements_among(std::vector{values});
+    if (attribute.sort == list_sort || attribute.argument)
+      model.named = model.named + held.for_each(span, "this holds any number of elements");
+    for (auto at = attribute.first.index(); !attribute.is_pointer && at < system_.variables.size();
+         ++at)
+      model.named = model.named + held;
+    if (role != Role::input) return;
+    model.step = model.step | (names_.elements_among(attribute.domains) + held);
+    model.standstill = Count::unbounded(span, "a deadlock depends on all values of the inputs");
+  }
+
   template <class Map, class Meaning>
   bool define(Map& table, const Head& head, Meaning meaning) {
     const bool fresh = table.emplace(head.name, std::move(meaning)).second;
@@ -194,6 +256,10 @@ private:
       lowering_.fail(head.span, "only a 'var' can be a list or have an infinite argument");
     Attribute attribute = reserve(domains(family, head), is_list ? list_sort : domain.sort, head);
     attribute.argument = argument;
+    attribute.is_pointer = !is_function && names_.sorts[domain.sort].scalarset &&
+                           !names_.elements_among(attribute.domains).is_zero();
+    Type type = names_.type_of(domain);
+    if (attribute.is_pointer && names_.has_elsewhere) ++type.max;
     if (is_function) names_.cells.emplace(attribute.first, domain);
     std::vector<ListStart> lists;
     const auto add_all = [&](std::optional<AgentId> owner) {
@@ -202,14 +268,15 @@ private:
         std::optional<Value> initial;
         if (syntax.initial) initial = lowering_.constant(*syntax.initial, domain);
         if (initial && is_function) initial = system_.expressions.functions().number_of({*initial});
-        const VariableId id =
-            add({lowering_.spell(name, arguments), head.caption, names_.type_of(domain),
-                 syntax.role, owner, initial, head.span, is_function});
+        const VariableId id = add({lowering_.spell(name, arguments), head.caption, type,
+                                   syntax.role, owner, initial, head.span, is_function});
         if (is_list) lists.push_back(start_of_list(id, syntax.items, domain, lowering_));
       });
     };
     if (family != nullptr) lowering_.for_each_agent(*family, add_all);
     if (family == nullptr) add_all(std::nullopt);
+    if (has_scalarsets_) count_witnesses(attribute, domain, syntax.role, head.span);
+    if (has_scalarsets_ && !is_function) add_family(attribute, family, head.name);
     add_lists(lists, system_);
     define_symbol(family, head, std::move(attribute));
   }
@@ -228,6 +295,7 @@ private:
       agent.location =
           add({agent.name, "", names_.sorts[states].type, Role::location, id, initial, head.span});
     });
+    if (has_scalarsets_) add_family(*family.location, &family, "");
     define(names_.globals, head, *family.location);
   }
 
@@ -236,6 +304,7 @@ private:
   System& system_;
   std::map<std::string, SyntaxId> settings_;
   std::unordered_set<std::string> taken_;
+  bool has_scalarsets_ = false;
 };
 
 void refuse_cycles(Lowering& lowering) {

@@ -16,7 +16,7 @@ inline constexpr auto condition_words =
     std::to_array<std::string_view>({"initial", "constraint", "final", "marked", "assert"});
 
 inline constexpr auto property_words = std::to_array<std::string_view>(
-    {"safety", "reachable", "ltl", "never", "check", "causal", "recoverable", "permit"});
+    {"safety", "reachable", "ltl", "never", "check", "causal", "recoverable", "permit", "lemma"});
 
 template <class Words, class Enumeration>
 [[nodiscard]] std::string_view word_for(const Words& words, Enumeration value) {

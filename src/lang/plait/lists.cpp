@@ -132,7 +132,7 @@ std::optional<Term> read_list(SyntaxId name, std::span<const SyntaxId> arguments
   if (word == "empty") return Term{expressions.equal(list.length, zero), boolean_sort};
   if (word != "item")
     return end_item(list, word == "last", cell_domain(*items, lowering), expressions);
-  const ExprId position = lowering.term(arguments[1]).id;
+  const ExprId position = lowering.number(arguments[1]);
   const ExprId exists = expressions.all(
       std::array{expressions.less_equal(zero, position), expressions.less(position, list.length)});
   return item_at(list, position, exists, Fault::argument, cell_domain(*items, lowering),

@@ -10,6 +10,9 @@ namespace {
 
 std::string describe(const Names& names, SortId sort) {
   if (sort == boolean_sort) return "a Boolean";
+  if (sort == number_sort) return "a number";
+  if (const auto type = names.sorts[sort].scalarset)
+    return fmt::format("a value of '{}'", names.symmetry.scalarsets[*type].name);
   const auto& literals = names.sorts[sort].type.literals;
   return fmt::format("a value of {{{}{}}}", literals[0], literals.size() > 1 ? ", ..." : "");
 }
@@ -45,7 +48,9 @@ Term Lowering::term(SyntaxId id, SortId expected) try {
   if (depth_ > max_depth) {
     fail(tree()[id].span, fmt::format("definitions are nested more than {} deep", max_depth));
   }
+  const auto mark = names.ledger.mark();
   const Term result = dispatch(id, expected);
+  names.ledger.close(mark, expressions[result.id].can_fail);
   --depth_;
   if (result.sort != list_sort) return result;
   error(tree()[id].span, "this is a list; use head, last, item, length or empty");
@@ -61,10 +66,29 @@ ExprId Lowering::condition(SyntaxId id) {
   return Expressions::falsity;
 }
 
+ExprId Lowering::number(SyntaxId id) {
+  const Term result = term(id);
+  check_mix(number_sort, result.sort, tree()[id].span);
+  return result.id;
+}
+
 void Lowering::check_mix(SortId left, SortId right, Span span) {
-  const auto is_lenient = [](SortId sort) { return sort == number_sort || sort == error_sort; };
-  if (left == right || is_lenient(left) || is_lenient(right)) return;
-  error(span, fmt::format("expected {}, found {}", describe(names, left), describe(names, right)));
+  if (left == right || left == error_sort || right == error_sort) return;
+  const auto type =
+      names.sorts[left].scalarset ? names.sorts[left].scalarset : names.sorts[right].scalarset;
+  const bool has_number = left == number_sort || right == number_sort;
+  if (has_number && (!type || (names_elements && names.symmetry.scalarsets[*type].has_size)))
+    return;
+  error(span, fmt::format("expected {}, found {}{}", describe(names, left), describe(names, right),
+                          type && has_number ? "; the values of a type of any size can only be "
+                                               "stored, compared for equality and used as arguments"
+                                             : ""));
+}
+
+void Lowering::unlisted(const std::function<void()>& body) {
+  auto* const listed = std::exchange(names.ledger.listed, nullptr);
+  body();
+  names.ledger.listed = listed;
 }
 
 Term Lowering::value(SyntaxId id, SortId sort) {
@@ -238,6 +262,8 @@ void Lowering::extend(std::span<const SyntaxId> parameters, std::span<const Doma
                                                              : domain(first);
   if (!range.finite)
     return with(parameter(first, name_of(tree()[tree().children(first)[0]]), range));
+  if (const auto type = names.sorts[range.sort].scalarset)
+    names.ledger.add_loop(*type, tree()[first].span);
   (range.size() == 0 ? skipped : visited).emplace(tree_, first);
   for (Value offset = 0; offset < range.size(); ++offset)
     with({expressions.constant(range.min + offset), range.sort});

@@ -32,6 +32,11 @@ public:
   /// A bare literal is looked up in the `expected` sort first.
   Term term(SyntaxId id, SortId expected = number_sort);
   ExprId condition(SyntaxId id);
+  /// An operand of arithmetic.
+  ExprId number(SyntaxId id);
+  /// `forall` or `exists`, where `instances` runs one `for_each` over one parameter, and lowers one
+  /// condition for each of its values.
+  ExprId quantify(bool all, const std::function<void(std::vector<ExprId>&)>& instances);
   /// A term that may be stored in, or passed as, that sort.
   Term value(SyntaxId id, SortId sort);
   /// Requires a constant in the domain.
@@ -54,6 +59,8 @@ public:
   /// An argument for a parameter. If it is constant, it must be in the domain.
   Term argument(SyntaxId id, const Domain& domain);
   Term admit(Term result, const Domain& domain, Span span);
+  /// Runs `body` where a pointer that is read may differ from one time to the next.
+  void unlisted(const std::function<void()>& body);
   ExprId select(const Attribute& attribute, const std::vector<Term>& arguments);
   Term expand(Definition& definition, Family* family, const std::vector<Term>& arguments);
 
@@ -95,6 +102,7 @@ public:
   Expressions& expressions;
   Frame frame;
   bool is_in_property = false;
+  bool names_elements = false;   ///< A number may stand for an element of a type that has a size.
   std::size_t empty_ranges = 0;  ///< The literal ones met so far.
   /// The parameters that have had no value, and those that have had one.
   std::set<std::pair<const SyntaxTree*, SyntaxId>> skipped, visited;

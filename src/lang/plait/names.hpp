@@ -5,6 +5,7 @@
 #include <set>
 
 #include "lang/plait/syntax.hpp"
+#include "lang/plait/witnesses.hpp"
 
 namespace unplait::plait {
 
@@ -14,7 +15,8 @@ inline constexpr std::size_t max_expansion = 20'000'000;
 /// What a copy of a long text counts towards that.
 [[nodiscard]] inline std::size_t text_cost(const std::string& text) { return text.size() / 16; }
 
-/// What a value is, as far as mistakes are caught: a number, a Boolean, or one enumeration.
+/// What a value is, as far as mistakes are caught: a number, a Boolean, one enumeration, or one
+/// type of any size.
 using SortId = Id<struct SortTag>;
 inline constexpr SortId number_sort{0};
 inline constexpr SortId boolean_sort{1};
@@ -24,6 +26,7 @@ inline constexpr SortId list_sort{3};   ///< Only the operations on lists take i
 struct Sort {
   Type type;
   std::map<std::string, Value> literals;
+  std::optional<ScalarsetId> scalarset;
 };
 
 struct Term {
@@ -49,12 +52,14 @@ struct Attribute {
   SortId sort;
   bool array = false;  ///< Its index is checked only at run time, even if it is constant.
   std::optional<Domain> argument;  ///< One more, with infinitely many values.
+  bool is_pointer =
+      false;  ///< It holds an element of a type of any size, and has one as an argument.
 };
 
 struct Definition {
   const DefinitionSyntax* syntax = nullptr;
   std::vector<Domain> domains;
-  std::map<std::vector<ExprId>, Term> expansions;
+  std::map<std::vector<ExprId>, std::pair<Term, Witnesses>> expansions;
   bool expanding = false;
   bool has_empty_range = false;  ///< A literal one, which no property may use.
 };
@@ -78,6 +83,15 @@ struct Names {
   /// Enumerations with the same literals in the same order are one sort.
   SortId enumeration(const std::vector<std::string>& spellings);
   [[nodiscard]] Type type_of(const Domain& domain) const;
+  /// How many of the values, or of the domains, are of each type of any size.
+  template <class Sorted>
+  [[nodiscard]] Count elements_among(const std::vector<Sorted>& all) const {
+    Count count;
+    for (const Sorted& one : all) {
+      if (const auto type = sorts[one.sort].scalarset) count = count + Count{*type};
+    }
+    return count;
+  }
 
   FileSyntax file;
   Table<SortId, Sort> sorts;
@@ -92,6 +106,12 @@ struct Names {
   std::map<std::pair<SyntaxId, std::vector<ExprId>>, VariableId> parameters;
   std::map<std::string, Family> families;
   std::size_t budget = 0;  ///< What is left of `max_expansion`.
+
+  Symmetry symmetry;
+  bool has_elsewhere = false;  ///< A pointer has that value too, after its type's own.
+  WitnessLedger ledger;
+  ModelWitnesses witnesses;
+  std::map<ExprId, Witnesses> conditions;  ///< Those of the properties and the questions.
 };
 
 }  // namespace unplait::plait

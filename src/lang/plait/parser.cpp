@@ -101,7 +101,7 @@ private:
     if (word("choice")) return intended_choice();
     if (word("type")) {
       Head declared = name();
-      tokens_.expect("=");
+      if (!tokens_.accept("=")) return TypeSyntax{std::move(declared)};
       return TypeSyntax{std::move(declared), parse_type(expressions_)};
     }
     if (const auto role = one_of<Role>(role_words)) return variables(*role);
@@ -286,6 +286,20 @@ private:
   }
 
   StatementSyntax statement() {
+    std::vector<SyntaxId> binders;
+    while (tokens_.accept("forall")) {
+      tokens_.comma_separated([&] { binders.push_back(parse_binder(expressions_)); });
+      tokens_.expect(".");
+      if (binders.size() > max_parameters)
+        tokens_.diagnostics().fail(tokens_.peek().span,
+                                   fmt::format("this has more than {} parameters", max_parameters));
+    }
+    StatementSyntax result = single_statement();
+    result.binders = std::move(binders);
+    return result;
+  }
+
+  StatementSyntax single_statement() {
     using enum StatementSyntax::Kind;
     const SyntaxId target = expressions_.parse();
     if (!tokens_.peek().is(":=") && is_list_operation(expressions_.tree(), target))

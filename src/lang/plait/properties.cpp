@@ -74,17 +74,53 @@ Automaton automaton_of(const PropertySyntax& syntax, Lowering& lowering) {
 ExprId sought(SyntaxId id, std::string_view quantifier, Lowering& lowering) {
   if (!is_form(lowering.tree()[id], quantifier)) return lowering.condition(id);
   const auto parts = lowering.tree().children(id);
-  std::vector<ExprId> instances;
-  lowering.for_each_open(parts.first(1), [&](const std::vector<Term>&) {
-    instances.push_back(sought(parts[1], quantifier, lowering));
+  return lowering.quantify(quantifier == "forall", [&](std::vector<ExprId>& instances) {
+    lowering.for_each_open(parts.first(1), [&](const std::vector<Term>&) {
+      instances.push_back(sought(parts[1], quantifier, lowering));
+    });
   });
-  return quantifier == "forall" ? lowering.expressions.all(instances)
-                                : lowering.expressions.any(instances);
+}
+
+/// For all values of the parameters.
+ExprId safe_for_all(std::span<const SyntaxId> parameters, SyntaxId formula, Lowering& lowering) {
+  if (parameters.empty()) return sought(formula, "forall", lowering);
+  return lowering.quantify(true, [&](std::vector<ExprId>& instances) {
+    lowering.for_each(parameters.first(1), [&](const std::vector<Term>&) {
+      instances.push_back(safe_for_all(parameters.subspan(1), formula, lowering));
+    });
+  });
+}
+
+bool is_safety(const PropertySyntax& syntax) {
+  return syntax.kind == PropertySyntax::Kind::safety || syntax.kind == PropertySyntax::Kind::lemma;
+}
+
+/// A safety condition over a type of any size is one property, whatever the size.
+bool is_one_for_all(const PropertySyntax& syntax, const Lowering& lowering) {
+  const SyntaxTree& tree = lowering.tree();
+  return is_safety(syntax) && std::ranges::any_of(syntax.head.parameters, [&](SyntaxId binder) {
+           const SyntaxNode& type = tree[tree.children(binder)[1]];
+           const auto found = is_name(type) ? lowering.names.types.find(name_of(type))
+                                            : lowering.names.types.end();
+           return found != lowering.names.types.end() &&
+                  lowering.names.sorts[found->second.sort].scalarset;
+         });
+}
+
+Invariant invariant_of(const PropertySyntax& syntax, Lowering& lowering) {
+  const auto mark = lowering.names.ledger.mark();
+  const std::span parameters{syntax.head.parameters};
+  const ExprId condition =
+      safe_for_all(parameters.first(is_one_for_all(syntax, lowering) ? parameters.size() : 0),
+                   syntax.formula, lowering);
+  keep_witnesses(condition, mark, lowering.names);
+  return {condition};
 }
 
 Question question_of(const PropertySyntax& syntax, Lowering& lowering) try {
   switch (syntax.kind) {
-    case PropertySyntax::Kind::safety: return Invariant{sought(syntax.formula, "forall", lowering)};
+    case PropertySyntax::Kind::safety:
+    case PropertySyntax::Kind::lemma: return invariant_of(syntax, lowering);
     case PropertySyntax::Kind::reachable:
       return Reachable{sought(syntax.formula, "exists", lowering)};
     case PropertySyntax::Kind::ltl:
@@ -100,6 +136,12 @@ Question question_of(const PropertySyntax& syntax, Lowering& lowering) try {
 }
 
 }  // namespace
+
+void keep_witnesses(ExprId condition, WitnessLedger::Mark mark, Names& names) {
+  if (!names.ledger.is_open()) return;
+  Witnesses& kept = names.conditions[condition];
+  kept = kept | names.ledger.take_operand(mark);
+}
 
 Formula lower_formula(SyntaxId id, Lowering& lowering) {
   const SyntaxTree& tree = lowering.tree();
@@ -153,7 +195,9 @@ Table<PropertyId, Property> lower_properties(Lowering& lowering) {
   lowering.is_in_property = true;
   for (const auto* syntax : lowering.names.file.all<PropertySyntax>()) {
     const Head& head = syntax->head;
-    lowering.for_each(head.parameters, [&](const std::vector<Term>& arguments) {
+    const auto parameters = std::span{head.parameters}.first(
+        is_one_for_all(*syntax, lowering) ? 0 : head.parameters.size());
+    lowering.for_each(parameters, [&](const std::vector<Term>& arguments) {
       lowering.spend(property_cost, head.span);
       std::string name = lowering.spell(head.name, arguments);
       if (syntax->kind == PropertySyntax::Kind::permit)

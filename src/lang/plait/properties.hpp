@@ -13,4 +13,7 @@ namespace unplait::plait {
 /// A property with parameters is one property for each tuple of their values.
 [[nodiscard]] Table<PropertyId, Property> lower_properties(Lowering& lowering);
 
+/// Files the witnesses of the condition that was lowered since the mark.
+void keep_witnesses(ExprId condition, WitnessLedger::Mark mark, Names& names);
+
 }  // namespace unplait::plait

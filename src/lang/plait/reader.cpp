@@ -8,6 +8,7 @@
 #include "lang/plait/grammar.hpp"
 #include "lang/plait/parser.hpp"
 #include "lang/plait/properties.hpp"
+#include "lang/plait/sizes.hpp"
 #include "lang/plait/skipped_names.hpp"
 #include "lang/plait/writes.hpp"
 #include "model/inputs.hpp"
@@ -30,7 +31,9 @@ public:
   ExprId condition(const SyntaxTree& tree, SyntaxId id, System& system,
                    Diagnostics& diagnostics) override {
     Lowering lowering = for_question(tree, system, diagnostics);
+    const auto mark = names.ledger.mark();
     const ExprId result = lowering.condition(id);
+    keep_witnesses(result, mark, names);
     resolve_skipped_names(id, lowering);
     return result;
   }
@@ -58,6 +61,8 @@ private:
     names.budget = max_expansion;
     Lowering lowering{tree, names, system, diagnostics};
     lowering.is_in_property = true;
+    // A proof for every size must not depend on which element is which.
+    lowering.names_elements = !names.has_elsewhere;
     return lowering;
   }
 };
@@ -89,22 +94,59 @@ void add_input_changes(const std::set<VariableId>& driven, Lowering& lowering) {
     system.actions.add(input_change(id, system));
     inputs.push_back(id);
   }
+  const std::size_t single = system.actions.size();
   add_joint_changes(inputs, system.constraint, system);
+  if (system.actions.size() > single)
+    lowering.names.witnesses.step = Count::unbounded(system.variables[inputs[0]].span,
+                                                     "any number of inputs may change at once");
 }
 
+const Names& names_of(const Scope& scope) { return dynamic_cast<const PlaitScope&>(scope).names; }
+
 }  // namespace
+
+const ModelWitnesses& witnesses_of(const Scope& scope) { return names_of(scope).witnesses; }
+
+Witnesses witnesses_of(ExprId condition, const Scope& scope) {
+  const auto& known = names_of(scope).conditions;
+  if (const auto found = known.find(condition); found != known.end()) return found->second;
+  const Count unknown = Count::unbounded({}, "the condition is not the model's own");
+  return {unknown, unknown};
+}
+
+std::vector<DeclaredCondition> declared_conditions(const Scope& scope, const Sources& sources) {
+  const FileSyntax& file = names_of(scope).file;
+  const auto text_of = [&](SyntaxId id) {
+    const Span span = file.tree[id].span;
+    return std::string{sources.text(span.file).substr(span.offset, span.length)};
+  };
+  std::vector<DeclaredCondition> all;
+  for (const auto* syntax : file.all<PropertySyntax>()) {
+    const bool is_lemma = syntax->kind == PropertySyntax::Kind::lemma;
+    if (!is_lemma && syntax->kind != PropertySyntax::Kind::safety) continue;
+    std::string text;
+    for (const SyntaxId binder : syntax->head.parameters)
+      text += "forall " + text_of(binder) + ". ";
+    all.push_back({syntax->head.name, text + text_of(syntax->formula), is_lemma});
+  }
+  return all;
+}
+
 }  // namespace plait
 
 Model read_plait(FileId file, const Sources& sources, Diagnostics& diagnostics,
-                 std::span<const FileId> settings, std::span<const FileId> saved) try {
+                 std::span<const FileId> settings, std::span<const FileId> saved,
+                 bool has_elsewhere) try {
   auto scope = std::make_unique<plait::PlaitScope>(plait::parse(file, sources, diagnostics));
   plait::Names& names = scope->names;
   names.budget = plait::max_expansion + plait::budget_per_byte * sources.text(file).size();
+  names.has_elsewhere = has_elsewhere;
   std::vector<plait::ConstantSyntax> overrides;
   for (const FileId setting : saved) {
     auto constant = plait::parse_setting(setting, sources, names.file.tree, diagnostics);
     const auto is_it = [&](const auto* own) { return own->head.name == constant.head.name; };
-    if (std::ranges::any_of(names.file.all<plait::ConstantSyntax>(), is_it)) {
+    if (std::ranges::any_of(names.file.all<plait::ConstantSyntax>(), is_it) ||
+        std::ranges::any_of(names.file.all<plait::TypeSyntax>(), is_it)) {
       overrides.push_back(std::move(constant));
     } else {
       diagnostics.warning(constant.head.span, "the model has no such constant");
@@ -127,6 +169,8 @@ Model read_plait(FileId file, const Sources& sources, Diagnostics& diagnostics,
   diagnostics.throw_if_errors();
   plait::check_writes(task.system, diagnostics);
   plait::add_input_changes(driven, lowering);
+  if (!names.symmetry.scalarsets.empty())
+    task.system.symmetry = std::make_shared<const Symmetry>(names.symmetry);
   return {std::move(task), std::move(scope)};
 } catch (const TooDeep& obstacle) {
   diagnostics.fail({file}, obstacle.what());

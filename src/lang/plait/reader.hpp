@@ -7,10 +7,11 @@
 
 namespace unplait {
 
-/// Each setting is a source `name=value` for one of the model's constants. Throws BadInput.
-/// A saved one gives way to the others, and is skipped if the model no longer has its constant.
+/// Each setting is a source `name=value` for one of the model's constants, or for the size of a
+/// type. Throws BadInput. A saved one gives way to the others, and is skipped if the model no
+/// longer has its constant.
 [[nodiscard]] Model read_plait(FileId file, const Sources& sources, Diagnostics& diagnostics,
-                               std::span<const FileId> settings,
-                               std::span<const FileId> saved = {});
+                               std::span<const FileId> settings, std::span<const FileId> saved = {},
+                               bool has_elsewhere = false);
 
 }  // namespace unplait

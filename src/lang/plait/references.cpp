@@ -192,11 +192,16 @@ Term Lowering::attribute_at(const Attribute& attribute, std::vector<Term> argume
   std::vector<Domain> domains = attribute.domains;
   if (attribute.argument) domains.push_back(*attribute.argument);
   if (attribute.array && written.size() == 1) {
-    arguments.push_back(term(written[0]));
+    arguments.push_back({number(written[0]), number_sort});
   } else if (!add_arguments(arguments, domains, name, written)) {
     return {};
   }
-  if (!attribute.argument) return {select(attribute, arguments), attribute.sort};
+  if (!attribute.argument) {
+    const ExprId cell = select(attribute, arguments);
+    if (attribute.is_pointer)
+      names.ledger.add_pointer(*names.sorts[attribute.sort].scalarset, cell);
+    return {cell, attribute.sort};
+  }
   const ExprId last = within(arguments.back().id, *attribute.argument, Fault::argument);
   arguments.pop_back();
   return {expressions.lookup(select(attribute, arguments), last, attribute.sort == boolean_sort),
@@ -268,7 +273,8 @@ Term Lowering::expand(Definition& definition, Family* family, const std::vector<
     if (definition.has_empty_range && is_in_property)
       error(definition.syntax->head.span,
             "this has an empty range, so the property would check nothing");
-    return known->second;
+    names.ledger.add_value(known->second.second);
+    return known->second.first;
   }
   const Head& head = definition.syntax->head;
   spend(10, head.span);
@@ -279,9 +285,16 @@ Term Lowering::expand(Definition& definition, Family* family, const std::vector<
 
   Term result;
   const std::size_t before = empty_ranges;
-  within(definition, family, arguments, [&](SyntaxId body) { result = term(body); });
+  Witnesses witnesses;
+  unlisted([&] {
+    const auto mark = names.ledger.mark();
+    within(definition, family, arguments, [&](SyntaxId body) { result = term(body); });
+    witnesses = names.ledger.take_operand(mark);
+  });
+  names.ledger.add_value(witnesses);
   if (empty_ranges > before) definition.has_empty_range = true;
-  return probe_failed_ ? result : definition.expansions[key] = result;
+  if (!probe_failed_) definition.expansions[key] = {result, witnesses};
+  return result;
 }
 
 bool Lowering::enter_definition(SyntaxId id, const std::function<void(SyntaxId)>& visit) {
@@ -351,6 +364,7 @@ Term Lowering::target(SyntaxId id) {
   assigned_ = id;
   const Term result = term(id);
   assigned_.reset();
+  names.ledger.spare_last_pointer();
   const SyntaxNode& applied = tree()[split_call(tree(), id).first];
   const Op op = expressions[result.id].op;
   const bool refers = is_name(applied) || applied.kind == Kind::member;

@@ -52,7 +52,9 @@ void RuledOut::note_driven(const Clauses& clauses) {
   for (const auto& statements : clauses.effect) {
     for (const StatementSyntax& statement : statements) {
       if (statement.kind == StatementSyntax::Kind::list_operation) continue;
-      if (const auto target = lowering_.probe_target(statement.target)) note_driven(*target);
+      lowering_.for_each(statement.binders, [&](const std::vector<Term>&) {
+        if (const auto target = lowering_.probe_target(statement.target)) note_driven(*target);
+      });
     }
   }
 }

@@ -5,12 +5,14 @@
 #pragma once
 
 #include "lang/plait/lowering.hpp"
+#include "lang/plait/step_witnesses.hpp"
 
 namespace unplait::plait {
 
 struct Draft {
   Action action;
   bool is_instance = false;
+  StepWitnesses witnesses;
 
   [[nodiscard]] bool is_ruled_out() const;
 };

@@ -56,7 +56,8 @@ public:
       if (place.is_skipped) member(parts[0], parts[1]);
       return expression(parts[0], place);
     }
-    if (is_form(node, "previous") || is_form(node, "since") || is_form(node, "along"))
+    if (is_form(node, "previous") || is_form(node, "since") || is_form(node, "along") ||
+        is_form(node, "next of"))
       parts = parts.subspan(1);
     for (const SyntaxId part : parts) expression(part, place);
   }
@@ -92,8 +93,9 @@ private:
     if (written.postcondition) expression(*written.postcondition, place);
     for (const auto& update : written.effect) {
       for (const StatementSyntax& statement : update) {
-        expression(statement.target, place);
-        if (statement.kind == StatementSyntax::Kind::assignment) expression(statement.value, place);
+        const Place inner = inside(statement.binders, place);
+        expression(statement.target, inner);
+        if (statement.kind == StatementSyntax::Kind::assignment) expression(statement.value, inner);
       }
     }
   }

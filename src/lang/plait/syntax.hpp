@@ -25,7 +25,7 @@ struct ConstantSyntax {
 
 struct TypeSyntax {
   Head head;
-  SyntaxId type;
+  std::optional<SyntaxId> type;  ///< None for a type of any size.
 };
 
 struct DefinitionSyntax {
@@ -73,6 +73,7 @@ struct StatementSyntax {
   Kind kind = Kind::assignment;
   SyntaxId target;  ///< Or the call of the operation.
   SyntaxId value;
+  std::vector<SyntaxId> binders;  ///< It is made for each tuple of these.
 };
 
 struct Clauses {
@@ -134,7 +135,8 @@ struct PropertySyntax {
     check,
     causal,
     recoverable,
-    permit
+    permit,
+    lemma
   };
 
   Kind kind = Kind::safety;
