@@ -44,6 +44,19 @@ SyntaxId parse_in_parentheses(ExpressionParser& parser) {
   return inner;
 }
 
+/// Whether a word, a parenthesis, a pattern and a colon come next. Without the colon it is a call.
+bool at_agent_form(const TokenCursor& tokens) {
+  std::size_t depth = 0;
+  for (std::size_t ahead = 2; tokens.peek(ahead).kind != Token::Kind::end; ++ahead) {
+    const Token& token = tokens.peek(ahead);
+    if (depth == 0 && token.kind == Token::Kind::symbol && !token.is("(") && !token.is("."))
+      return token.is(":");
+    depth += token.is("(") ? 1 : 0;
+    depth -= token.is(")") ? 1 : 0;
+  }
+  return false;
+}
+
 SyntaxId parse_for_agent(ExpressionParser& parser, const Token& word) {
   TokenCursor& tokens = parser.tokens();
   tokens.expect("(");
@@ -53,6 +66,10 @@ SyntaxId parse_for_agent(ExpressionParser& parser, const Token& word) {
   const bool since = word.text == "along" && at_causal_word(tokens, "since");
   if (since) {
     tokens.take();
+    parts.push_back(parser.parse());
+  }
+  if (word.text == "until") {
+    tokens.expect(",");
     parts.push_back(parser.parse());
   }
   tokens.expect(")");
@@ -82,9 +99,10 @@ std::optional<SyntaxId> parse_causal_form(ExpressionParser& parser) {
                       std::array{parse_in_parentheses(parser)});
   }
   if (takes("previous", "along")) return parse_for_agent(parser, first);
+  const bool is_ahead = at_causal_word(tokens, "next") || at_causal_word(tokens, "until");
+  if (is_ahead && at_agent_form(tokens)) return parse_for_agent(parser, tokens.take());
+  if (is_ahead && !tokens.peek(2).is("@") && !tokens.peek(2).is("(")) return std::nullopt;
   if (!takes("last", "next")) return std::nullopt;
-  if (first.text == "next" && !tokens.peek(1).is("@") && !tokens.peek(1).is("("))
-    return parse_for_agent(parser, first);
   const SyntaxId left = parse_in_parentheses(parser);
   expect_causal_word(tokens, "precedes");
   expect_causal_word(tokens, first.text);
@@ -116,7 +134,7 @@ Grammar with_causal_operators(Grammar grammar) {
 
 bool is_causal_form(const SyntaxNode& node) {
   constexpr auto words = std::to_array<std::string_view>(
-      {"@", "once", "earlier", "previous", "along", "since", "last", "next", "next of",
+      {"@", "once", "earlier", "previous", "along", "since", "last", "next", "next of", "until",
        "strictly eventually", "strictly always"});
   return node.kind == causal_form && std::ranges::count(words, node.text) > 0;
 }

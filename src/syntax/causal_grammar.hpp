@@ -1,12 +1,12 @@
 // Puts the forms of the causal logic, and those of LTL, on the expressions of any language.
 // None of their words is reserved: each counts only before a parenthesis.
 //
-// `eventually`, `always` and `until` are those of LTL. The others are `custom` nodes:
+// `eventually` and `always` are those of LTL. The others are `custom` nodes:
 //   "@"                                       a pattern's names and argument lists ("("), in order
 //   "once" "earlier"                          a formula
 //   "strictly eventually" "strictly always"   a formula
 //   "previous" "next of" "along"              an agent's pattern, a formula
-//   "since"                                   an agent's pattern, two formulas
+//   "since" "until"                           an agent's pattern, two formulas
 //   "last" "next"                             the two sides of a comparison
 //
 // Checked by: CausalTest.

@@ -91,6 +91,12 @@ private:
     const auto children = tree().children(id);
     const auto joint = connective(id);
     const std::string_view word = tree()[id].text;
+    const bool is_operator = tree()[id].kind == SyntaxNode::Kind::prefix || is_form(id, "once") ||
+                             is_form(id, "earlier");
+    if (is_operator && language_.is_callable && language_.is_callable(word))
+      fail(id, fmt::format("'{0}' is an operator here, and the model's name too; rename that, or "
+                           "write \"{0}\" for it",
+                           word));
     if (is_negation(tree()[id])) return negation(part(children[0]));
     if (tree()[id].kind == SyntaxNode::Kind::prefix && (word == "eventually" || word == "always"))
       return ahead(Kind::eventually, word == "always", children[0]);
@@ -174,17 +180,13 @@ private:
     }
     if (is_form(id, "next of"))
       return atom(id, {Kind::next, {part(children[1])}, {agent(children[0])}});
-    if (!is_form(id, "along"))
-      return ahead(Kind::later, is_form(id, "strictly always"), children[0]);
-    const SyntaxNode& inner = tree()[children[1]];
-    if (inner.kind != SyntaxNode::Kind::infix ||
-        temporal_infix(inner.text) != Formula::Kind::until) {
+    if (is_form(id, "until"))
+      return atom(id, {Kind::until, {part(children[1]), part(children[2])}, {agent(children[0])}});
+    if (is_form(id, "along"))
       fail(id,
-           "within a formula, 'along' takes 'f since g' or '(f) until (g)'; with other LTL it must "
-           "be the whole property");
-    }
-    const auto sides = tree().children(children[1]);
-    return atom(id, {Kind::until, {part(sides[0]), part(sides[1])}, {agent(children[0])}});
+           "'along' without 'since' must be the whole property; within a formula, write "
+           "'until(AGENT: f, g)'");
+    return ahead(Kind::later, is_form(id, "strictly always"), children[0]);
   }
 
   void require_plain(SyntaxId id) const {
@@ -301,7 +303,26 @@ private:
         fail(id, "'X' would count the steps of other agents; use 'previous'");
       }
     }
+    refuse_atoms_before_events(id, form.formula, form.formula.root());
     return form;
+  }
+
+  /// Outside every operator of LTL, an atom is read only where nothing has happened yet.
+  void refuse_atoms_before_events(SyntaxId id, const Formula& formula, FormulaId at) const {
+    const Formula::Node& node = formula.nodes[at];
+    if (node.kind == Formula::Kind::atom && speaks_of_events(EventFormulaId{node.atom.index()}))
+      fail(id,
+           "a part of this is read only before the agent's first event; put it under 'G', or leave "
+           "out 'along'");
+    if (node.kind > Formula::Kind::disjunction) return;
+    for (const FormulaId operand : node.operands) refuse_atoms_before_events(id, formula, operand);
+  }
+
+  [[nodiscard]] bool speaks_of_events(EventFormulaId id) const {
+    const EventFormula& formula = result_.parts[id];
+    return !formula.agents.empty() || !formula.actions.empty() || formula.looks_back() ||
+           std::ranges::any_of(formula.operands,
+                               [&](EventFormulaId one) { return speaks_of_events(one); });
   }
 
   const SyntaxTree* tree_;

@@ -23,6 +23,8 @@ struct CausalLanguage {
   std::function<void(SyntaxId binder, const std::function<void()>& body)> for_each;
   /// If the part is a name for an expression, gives that to the body, and says so. May be empty.
   std::function<bool(SyntaxId, const Body&)> enter_definition;
+  /// Whether the model has something of this name that takes arguments. May be empty.
+  std::function<bool(std::string_view)> is_callable;
 };
 
 /// Throws BadInput, and may also leave errors in the diagnostics.

@@ -51,9 +51,8 @@ TEST_F(CausalTest, TheFutureIsCausalAndFairnessAppliesToIt) {
     EXPECT_EQ(status("@ask -> eventually(@clock.tick)", "--fairness weak"), 1);
     EXPECT_EQ(status("@ask -> strictly always(not @clock.tick)", ""), 0);
     EXPECT_EQ(status("@ask -> next(client(0): @server(0).work)", "--fairness weak"), 1);
-    EXPECT_EQ(
-        status("@ask -> along(server(0): (not @grant) until @server(0).work)", "--fairness weak"),
-        0);
+    EXPECT_EQ(status("@ask -> until(server(0): not @grant, @server(0).work)", "--fairness weak"),
+              0);
   }
 }
 
@@ -85,6 +84,15 @@ TEST_F(CausalTest, ConvertWritesTheMonitorOfAFormulaAboutTheFuture) {
   EXPECT_EQ(status("@ask -> eventually(@clock.tick)"), 1);
 }
 
+TEST_F(CausalTest, TheModelsOwnNamesAreNeverOverridden) {
+  write("own.plait",
+        "def always(c: bool) = not c\ndef next(i: 0..1) = 1 - i\nagent P(i: 0..1) { states a, b\n "
+        "a -> b }\n");
+  EXPECT_THAT(unplait("check own.plait --causal 'always(P(0).a)'").err,
+              HasSubstr("the model's name too"));
+  EXPECT_EQ(unplait("check own.plait --causal '@P(next(0)) -> P(1).a'").status, 0);
+}
+
 TEST_F(CausalTest, WorksInOtherLanguages) {
   write("two.dve",
         "channel c; process P { state a, b, d; init a; trans a -> b {}, b -> d { sync c!; }; }\n"
@@ -112,6 +120,7 @@ TEST_F(CausalTest, MistakesAreNamed) {
       {"last(@lock) precedes next(@main)", "expected 'last'"},
       {"last(lock.free) precedes last(@main)", "expected actions"},
       {"once(along(lock: G @lock))", "must be the whole property"},
+      {"along(lock: @lock -> eventually(false))", "only before the agent's first event"},
       {"along(lock: G next(lock: @lock))", "cannot look ahead"},
       {"@main -> not next(lock: true)", "false at every event"},
       {"(eventually(@lock)) == 1", "cannot stand inside a value"},

@@ -23,6 +23,16 @@ Row RowReader::next(std::string_view separators) {
   return row;
 }
 
+void RowReader::refuse_doubtful_comment(std::string_view separator) const {
+  const std::string_view line = text_.substr(at_, text_.find_first_of("\r\n", at_) - at_);
+  const std::string_view start = trimmed(line);
+  if (start.starts_with('#') && start.find_first_of(" #", 1) != 1 &&
+      start.find(separator) != std::string_view::npos && start.find(separator) != 1)
+    diagnostics_.fail(
+        {file_, static_cast<std::uint32_t>(at_), 1},
+        "this may be a row or a comment; put its first cell in quotes, or a blank after '#'");
+}
+
 Cell RowReader::cell(std::string_view separators) {
   const auto at_separator = [&] { return separators.find(text_[at_]) != std::string_view::npos; };
   while (!at_line_end() && !at_separator() && (text_[at_] == ' ' || text_[at_] == '\t')) ++at_;

@@ -20,6 +20,8 @@ public:
   [[nodiscard]] bool at_end() const { return at_ >= text_.size(); }
   /// A separator counts only outside quotes and parentheses. A comment or a fence is empty.
   Row next(std::string_view separators);
+  /// For the next line of a table. A sensor may be called `#1`.
+  void refuse_doubtful_comment(std::string_view separator) const;
 
 private:
   Cell cell(std::string_view separators);

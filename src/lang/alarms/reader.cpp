@@ -38,6 +38,9 @@ std::string without_blanks(std::string_view name) {
 /// order cannot be told.
 std::vector<double> moment_of(std::string text) {
   std::ranges::replace(text, ',', '.');
+  const std::string ending = lower_case(text.substr(std::max<std::size_t>(text.size(), 2) - 2));
+  const bool has_half = ending == "am" || ending == "pm";
+  if (has_half) text.erase(text.find_last_of("0123456789") + 1);
   const bool is_dated = text.size() > 4 && text.find_first_not_of("0123456789") == 4;
   const char* end = text.data() + text.size();
   std::vector<double> parts;
@@ -48,6 +51,8 @@ std::vector<double> moment_of(std::string text) {
       return {};
     at = next;
   }
+  if (const std::size_t hour = is_dated ? 3 : 0; has_half && hour < parts.size())
+    parts[hour] += (ending == "pm" ? 12 : 0) - (parts[hour] == 12 ? 12 : 0);
   return parts;
 }
 
@@ -172,6 +177,7 @@ private:
     std::map<std::string, std::size_t> places;
     std::map<std::size_t, std::vector<double>> latest;
     while (!rows.at_end()) {
+      rows.refuse_doubtful_comment(separator);
       Row row = rows.next(separator);
       const auto is_blank = [](const Cell& cell) { return without_blanks(cell.text).empty(); };
       if (std::ranges::all_of(row, is_blank)) continue;

@@ -180,9 +180,17 @@ Causal causal_of(SyntaxId id, Fairness fairness, Lowering& lowering) {
   const auto enter = [&](SyntaxId use, const CausalLanguage::Body& body) {
     return lowering.enter_definition(use, [&](SyntaxId inner) { body(lowering.tree(), inner); });
   };
-  Causal property =
-      lower_causal(lowering.tree(), id, {grammar(), condition, argument, for_each, enter},
-                   lowering.system, lowering.diagnostics());
+  const auto is_callable = [&](std::string_view name) {
+    const auto found = lowering.names.globals.find(std::string{name});
+    const auto takes_one = [](const auto& symbol) {
+      if constexpr (requires { symbol.domains; }) return !symbol.domains.empty();
+      return false;
+    };
+    return found != lowering.names.globals.end() && std::visit(takes_one, found->second);
+  };
+  Causal property = lower_causal(lowering.tree(), id,
+                                 {grammar(), condition, argument, for_each, enter, is_callable},
+                                 lowering.system, lowering.diagnostics());
   if (fairness != Fairness::none && !property.speaks_of_the_future())
     lowering.fail(lowering.tree()[id].span, "fairness matters only to a formula about the future");
   property.fairness = fairness;

@@ -60,11 +60,7 @@ public:
 private:
   std::string body() {
     if (const auto* every = std::get_if<AtEveryEvent>(&property_.form)) return part(every->formula);
-    if (const auto* whole = std::get_if<OnWholeRuns>(&property_.form)) {
-      // By itself an until would be read back as LTL.
-      const bool is_until = property_.parts[whole->formula].kind == EventFormula::Kind::until;
-      return (is_until ? "true and " : "") + part(whole->formula);
-    }
+    if (const auto* whole = std::get_if<OnWholeRuns>(&property_.form)) return part(whole->formula);
     if (const auto* next = std::get_if<NextPrecedes>(&property_.form)) {
       return fmt::format("{} -> next({}) precedes next({})", part(next->trigger), part(next->first),
                          part(next->second));
@@ -106,7 +102,7 @@ private:
       case last_precedes: return fmt::format("last({}) precedes last({})", items[0], items[1]);
       case next: return fmt::format("next({}: {})", agent(formula.agents[0]), items[0]);
       case until:
-        return fmt::format("along({}: {} until {})", agent(formula.agents[0]), items[0], items[1]);
+        return fmt::format("until({}: {}, {})", agent(formula.agents[0]), items[0], items[1]);
       case eventually: return fmt::format("(eventually({}))", items[0]);
       case later: return fmt::format("strictly eventually({})", items[0]);
       case next_precedes: return fmt::format("next({}) precedes next({})", items[0], items[1]);

@@ -57,7 +57,7 @@ public:
       return expression(parts[0], place);
     }
     if (is_form(node, "previous") || is_form(node, "since") || is_form(node, "along") ||
-        is_form(node, "next of"))
+        is_form(node, "next of") || is_form(node, "until"))
       parts = parts.subspan(1);
     for (const SyntaxId part : parts) expression(part, place);
   }
