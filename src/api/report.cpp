@@ -75,9 +75,9 @@ std::string to_string(Verdict verdict) {
 Verdict Report::verdict() const { return public_verdict(overall_outcome(contents_->report)); }
 
 std::vector<Result> Report::results() const {
-  const System* system = contents_->report.system;
   std::vector<Result> all;
   for (const unplait::Result& result : contents_->report.results) {
+    const System* system = setting_of(result, contents_->report).system;
     all.push_back(public_result(result.name, result.answer, system));
     const std::vector<const unplait::Trace*> listed = listed_runs(result);
     if (!listed.empty()) all.back().traces.clear();

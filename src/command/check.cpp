@@ -7,12 +7,14 @@
 #include "command/checked_model.hpp"
 #include "command/coloured.hpp"
 #include "command/commands.hpp"
+#include "command/every_size.hpp"
 #include "command/requirement_checks.hpp"
 #include "command/slots.hpp"
 #include "command/tally.hpp"
 #include "portfolio/certifying.hpp"
 #include "portfolio/plan.hpp"
 #include "pose/questions.hpp"
+#include "recheck/sizes.hpp"
 
 namespace unplait {
 namespace {
@@ -128,6 +130,7 @@ Report run_check(const Request& request, Session& session) {
   const Session::Fallback unanswered = std::bind_front(unread, request.queries);
   session.set_fallback(unanswered);
   const Language& language = load(request, session);
+  if (lacks_sizes(session.task.system)) return check_every_size(request, language, session);
   return with_enough_slots(session, unanswered,
                            [&] { return check_loaded(request, language, session); });
 }

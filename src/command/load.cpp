@@ -5,9 +5,10 @@
 #include "base/encoding.hpp"
 #include "base/files.hpp"
 #include "command/commands.hpp"
+#include "command/every_size.hpp"
 #include "command/outputs.hpp"
 #include "command/slots.hpp"
-#include "model/symmetry.hpp"
+#include "recheck/sizes.hpp"
 #include "report/json.hpp"
 
 namespace unplait {
@@ -40,13 +41,6 @@ bool can_start_again(const Request& request, const Session& session) {
   if (request.command == Command::simulate) return !request.simulation.choose;
   return (request.command == Command::check || request.command == Command::count) &&
          !session.own_check && !session.own_count;
-}
-
-void require_sizes(Session& session) {
-  if (!session.task.system.symmetry) return;
-  for (const Scalarset& type : session.task.system.symmetry->scalarsets) {
-    if (!type.has_size) session.diagnostics.fail({}, "give a size, as in -D " + type.name + "=3");
-  }
 }
 
 }  // namespace
@@ -82,7 +76,11 @@ const Language& load(const Request& request, Session& session) {
     session.diagnostics.fail({}, "--printed applies only to Promela");
   session.record_settings(settings_of(language, options));
   read_model(language, options, session);
-  require_sizes(session);
+  const bool takes_every_size = request.command == Command::replay ||
+                                (request.command == Command::check && !session.own_check);
+  if (lacks_sizes(session.task.system) && !takes_every_size)
+    session.diagnostics.fail(
+        {}, "this is for one instance of the model; " + ask_for_size(session.task.system));
   vet_outputs(request, session.sources, session.diagnostics);  // imports are known only now
   session.flush_diagnostics();
   session.record_choices();

@@ -8,7 +8,9 @@
 #include "base/watchdog.hpp"
 #include "check/checker.hpp"
 #include "command/commands.hpp"
+#include "command/every_size.hpp"
 #include "command/premises.hpp"
+#include "command/size_proofs.hpp"
 #include "lang/net/coloured_scope.hpp"
 #include "portfolio/plan.hpp"
 #include "pose/questions.hpp"
@@ -246,11 +248,8 @@ void weigh_certificate(Replayed& replayed, const SavedResult& saved,
   }
 }
 
-}  // namespace
-
-Report run_replay(const Request& request, Session& session) {
-  const std::vector<SavedResult> results = load_with_report(request, session);
-  if (results.empty()) session.diagnostics.fail({}, "the report has no results");
+Report replay_all(const std::vector<SavedResult>& results, const Request& request,
+                  Session& session) {
   Replayer replayer{request, results, session};
   replayer.assert_atoms_of(results);
   const std::vector<Rechecked> rechecked =
@@ -269,6 +268,57 @@ Report run_replay(const Request& request, Session& session) {
   }
   session.diagnostics.throw_if_errors();
   weigh_premises(report.replays, request, session);
+  return report;
+}
+
+bool has_proof_for_every_size(const SavedResult& saved) {
+  const auto* proof = std::get_if<Proof>(&saved.evidence);
+  return proof != nullptr && proof->is_for_every_size;
+}
+
+/// A result of a check for every size is a proof, or has the settings of its own instance.
+std::vector<Replayed> replay_for_every_size(const SavedResult& saved, Request request,
+                                            Session& session) try {
+  using enum Replayed::Status;
+  if (saved.outcome == Outcome::unknown) return {{saved.name, saved.outcome, nothing_to_replay}};
+  if (has_proof_for_every_size(saved)) {
+    cert::require(saved.outcome == Outcome::holds && session.task.system.symmetry,
+                  "the proof is for another question");
+    std::string queries;
+    std::ignore = SizesChecker::check(every_size(saved.query, request, session),
+                                      std::get<Proof>(saved.evidence).invariant, {},
+                                      session.context, queries);
+    return {{saved.name, saved.outcome, stands}};
+  }
+  cert::require(saved.outcome == Outcome::violated,
+                "one instance does not show that it holds for every size");
+  request.certificate.clear();
+  const auto replay_there = [&](const Request& inner, Session& there) {
+    load(inner, there);
+    return replay_all({saved}, inner, there);
+  };
+  return on_instance(request, saved.settings, session.context.limits().time, session, replay_there)
+      ->replays;
+} catch (const cert::Rejected& flaw) {
+  return {{saved.name, saved.outcome, Replayed::Status::fails, {flaw.what()}}};
+} catch (const Obstacle& obstacle) {
+  return {{saved.name, saved.outcome, Replayed::Status::nothing_to_replay, {obstacle.what()}}};
+}
+
+}  // namespace
+
+Report run_replay(const Request& request, Session& session) {
+  const std::vector<SavedResult> results = load_with_report(request, session);
+  if (results.empty()) session.diagnostics.fail({}, "the report has no results");
+  const auto is_of_other_sizes = [](const SavedResult& saved) {
+    return has_proof_for_every_size(saved) || !saved.settings.empty();
+  };
+  if (!lacks_sizes(session.task.system) && std::ranges::none_of(results, is_of_other_sizes))
+    return replay_all(results, request, session);
+  Report report;
+  for (const SavedResult& saved : results)
+    std::ranges::move(replay_for_every_size(saved, request, session),
+                      std::back_inserter(report.replays));
   return report;
 }
 

@@ -2,12 +2,14 @@
 
 #include <filesystem>
 
+#include "base/files.hpp"
 #include "certificate/reading.hpp"
 #include "certificate/verify.hpp"
 #include "lang/net/coloured_scope.hpp"
 #include "pose/premises.hpp"
 #include "pose/questions.hpp"
 #include "question/traits.hpp"
+#include "recheck/sizes.hpp"
 
 namespace unplait {
 namespace {
@@ -31,6 +33,19 @@ void verify_start(const System& system, const Inference& start) {
   }
   reading.finish();
   cert::require(is_initial(system, state), "the state is not initial");
+}
+
+void verify_lemmas(const cert::Entry& answer, const Query& query, ReadOptions options,
+                   Workspace& workspace, cert::Means& means) {
+  cert::require(answer.certificate->rule == "sizes" && answer.outcome == Outcome::holds &&
+                    answer.figures.empty() && answer.dead_actions.empty(),
+                "the rule does not show this for every size");
+  std::vector<std::string> lemmas;
+  std::ranges::transform(answer.certificate->parts, std::back_inserter(lemmas), &Inference::text);
+  if (!options.model_text)
+    options.model_text = workspace.sources.text(
+        read_file_once(options.model, workspace.sources, workspace.diagnostics));
+  verify_for_every_size({options, *workspace.task.system.symmetry, query}, lemmas, means);
 }
 
 class Rechecker {
@@ -132,7 +147,11 @@ std::vector<Rechecked> recheck(const cert::File& file, const ReadOptions& option
       cert::require(!id.empty(), "the model is asked no such question");
       one.query = queries[id.mapped()];
       one.span = asked[id.mapped()].span;
-      rechecker.verify(id.mapped(), answer);
+      if (lacks_sizes(workspace.task.system)) {
+        verify_lemmas(answer, *one.query, options, workspace, means);
+      } else {
+        rechecker.verify(id.mapped(), answer);
+      }
     } catch (const Rejected& flaw) {
       one.status = fails;
       one.reason = flaw.what();

@@ -247,7 +247,9 @@ private:
     if (kind == "proof") {
       return Proof{strings(json, "invariant"),
                    json.contains("depth") ? integer<std::uint32_t>(json, "depth") : 0,
-                   json.contains("state-equation")};
+                   json.contains("state-equation"),
+                   {},
+                   json.contains("every-size")};
     }
     if (kind != "exhausted") fail(json, fmt::format("unknown kind of evidence '{}'", kind));
     if (!json.contains("dead")) return SavedSearch{};
@@ -302,6 +304,7 @@ private:
   SavedResult result(const Json& json) {
     SavedResult saved{.name = text(json, "name"), .span = spans_.at(members(json))};
     const std::string verdict = text(json, "verdict");
+    saved.settings = strings(json, "set");
     if (json.contains("findings")) saved.findings = each(json, "findings", &ReportReader::finding);
     // Even without a verdict, its conditions may be what another result shows to fail.
     if (json.contains("findings") || json.contains("question"))

@@ -131,6 +131,7 @@ Json evidence_json(const Evidence& evidence, const Question* question, const Rep
         if (!proof.words.empty()) json["words"] = proof.words;
         if (proof.depth > 0) json["depth"] = proof.depth;
         if (proof.counts_firings) json["state-equation"] = true;
+        if (proof.is_for_every_size) json["every-size"] = true;
         return json;
       },
       [&](const Exhausted& search) {
@@ -175,7 +176,8 @@ void add_answer(Json& json, const Answer& answer, const Question* question, cons
     json["reason"] = claim.reason;
   } else {
     json["assurance"] = name_of(answer.verdict.assurance());
-    json["evidence"] = question != nullptr && is_one_of<NoFinding>(*question)
+    json["evidence"] = question != nullptr && is_one_of<NoFinding>(*question) &&
+                               !std::holds_alternative<Proof>(claim.evidence)
                            ? Json{{"kind", "findings"}}
                            : evidence_json(claim.evidence, question, report);
   }
@@ -214,9 +216,11 @@ Json all_json(const Result& result, const Report& report) {
   return json;
 }
 
-Json result_json(const Result& result, const Report& report) {
+Json result_json(const Result& result, const Report& whole) {
+  const Report& report = setting_of(result, whole);
   Json json{{"name", result.name}, {"verdict", name_of(result.answer.verdict.outcome())}};
   json["question"] = query_json(result.query);
+  if (result.instance) json["set"] = report.settings;
   add_answer(json, result.answer, &result.question, report);
   if (result.all) json["all"] = all_json(result, report);
   if (std::holds_alternative<NoFinding>(result.question)) json["findings"] = Json::array();

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <iterator>
 #include <sstream>
 
 #include "base/overloaded.hpp"
@@ -15,6 +16,11 @@
 
 namespace unplait {
 namespace {
+
+std::string on_one_line(const std::string& text) {
+  std::istringstream words{text};
+  return join(std::vector<std::string>{std::istream_iterator<std::string>{words}, {}}, " ");
+}
 
 void add_trace(const Result& result, const Trace& trace, const Narrator& narrator, Lines& lines) {
   const Ending ending = narrator.tell(trace, lines);
@@ -51,7 +57,12 @@ void add_evidence(const Result& result, const System& system, const Sources& sou
       [&](const Twins& twins) {
         tell_twins(twins, std::get<Diagnosable>(result.question), narrator, lines);
       },
-      [&](const Proof& proof) { lines.add("  " + grounds(proof)); },
+      [&](const Proof& proof) {
+        if (!proof.is_for_every_size || proof.invariant.empty())
+          return lines.add("  " + grounds(proof));
+        lines.add("  By the invariant:");
+        for (const std::string& lemma : proof.invariant) lines.add("    " + on_one_line(lemma));
+      },
       [&](const Cover& cover) {
         const bool of_places = std::holds_alternative<StablePlace>(result.question);
         lines.add(fmt::format("  Every {} in {}; --json gives the steps.",
@@ -79,7 +90,8 @@ void add_result(const Result& result, const Report& report, Lines& lines) {
   const bool is_repeated =
       result.query.kind == Query::Kind::explained && !fault_findings(report).empty();
   if (report.system != nullptr && listed.empty() && !is_repeated)
-    add_evidence(result, *report.system, *report.sources, lines);
+    add_evidence(result, *setting_of(result, report).system, *setting_of(result, report).sources,
+                 lines);
   for (const std::string& remark : claim.remarks) lines.add("  note: " + remark);
   for (std::size_t at = 0; at < listed.size(); ++at) {
     lines.add(run_name(result.name, at) + ':');
@@ -150,8 +162,15 @@ std::string to_text(const Report& report) {
     for (std::string line; std::getline(text, line);) lines.add(line);
     return lines.take();
   }
-  if (report.system != nullptr)
+  if (std::ranges::any_of(report.results,
+                          [](const Result& one) { return one.instance != nullptr; })) {
+    for (const Result& result : report.results) {
+      const Report& setting = setting_of(result, report);
+      tell_findings({result}, {*setting.system, *setting.sources}, lines);
+    }
+  } else if (report.system != nullptr) {
     tell_findings(report.results, {*report.system, *report.sources}, lines);
+  }
   for (const Result& result : report.results) {
     if (!is_side_of_a_fault(result)) add_result(result, report, lines);
   }

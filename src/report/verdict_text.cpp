@@ -131,6 +131,9 @@ std::string basis_of(const Result& result) {
       sizes.push_back(name + " " + readable(value));
     basis += (sizes.empty() ? "" : ": ") + join(sizes, ", ");
   }
+  const auto* proof = std::get_if<Proof>(&verdict.claim().evidence);
+  if (proof != nullptr && proof->is_for_every_size)
+    return "proved for every size by " + engine + ", checked";
   if (is_certified) basis += "; certified";
   if (confirmed_by)
     basis += confirmed_by->empty() ? "; no second engine confirmed it"
@@ -155,6 +158,7 @@ Figures particulars_of(const Result& result) {
   if (!observed.empty()) all.push_back({"observed", join(observed, ", ")});
   const Fairness* fairness = fairness_in(result.question);
   if (fairness != nullptr && *fairness == Fairness::weak) all.push_back({"fairness", "weak"});
+  if (result.instance) all.push_back(result.instance->figures.at(0));
   const ResponseSettings& responses = result.query.responses;
   if (!responses.compared.empty()) all.push_back({"compared", join(responses.compared, ", ")});
   if (responses.unit == ResponseUnit::iterations)

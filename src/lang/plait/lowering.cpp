@@ -262,8 +262,12 @@ void Lowering::extend(std::span<const SyntaxId> parameters, std::span<const Doma
                                                              : domain(first);
   if (!range.finite)
     return with(parameter(first, name_of(tree()[tree().children(first)[0]]), range));
-  if (const auto type = names.sorts[range.sort].scalarset)
+  if (const auto type = names.sorts[range.sort].scalarset) {
     names.ledger.add_loop(*type, tree()[first].span);
+    std::vector<Term> bound;
+    for (const auto& binding : frame.bindings) bound.push_back(binding.second);
+    names.witnesses.depth = names.witnesses.depth | (names.elements_among(bound) + Count{*type});
+  }
   (range.size() == 0 ? skipped : visited).emplace(tree_, first);
   for (Value offset = 0; offset < range.size(); ++offset)
     with({expressions.constant(range.min + offset), range.sort});

@@ -128,6 +128,7 @@ struct ModelWitnesses {
   Count start;       ///< That a state is initial.
   Count assertion;   ///< That one is false, or that a condition on states fails.
   Count subject;     ///< An agent, and the arguments of an event.
+  Count depth;       ///< The most that are bound at once.
 };
 
 }  // namespace unplait::plait

@@ -38,6 +38,8 @@ public:
       fact("declared", "", {result.span});
     for (const auto& [label, text] : particulars_of(result)) fact(label, text);
     const std::vector<const Trace*> listed = listed_runs(result);
+    if (result.instance && result.instance->system != &narrator_->system())
+      return fact("run", "It is at another size than this page's; ask for this result alone.");
     if (narrator_ != nullptr && listed.empty()) add_evidence(result);
     for (const Trace* trace : first_runs(listed))
       add_trace(counted(trace->steps.size(), "step"), result, *trace);
@@ -264,7 +266,11 @@ private:
         [&](const Divergence& both) { add_divergence(std::get<Confluence>(question), both); },
         [&](const Twins& twins) { add_twins(twins); },
         [&](const Cover& cover) { add_all(cover.traces); },
-        [&](const Proof& proof) { fact("grounds", grounds(proof)); },
+        [&](const Proof& proof) {
+          fact("grounds", grounds(proof));
+          if (!proof.is_for_every_size) return;
+          for (const std::string& lemma : proof.invariant) fact("lemma", lemma);
+        },
         [&](const Exhausted& search) {
           for (const ActionId id : search.dead_actions) {
             const Action& action = narrator_->system().actions[id];
@@ -297,7 +303,10 @@ Json entries_of(const Report& report, const Narrator* narrator, Tracks* tracks,
   if (report.run) entries.add(*report.run);
   if (report.coverage) entries.add(*report.coverage);
   entries.add_rest(report);
-  for (const requirements::Finding* finding : all_findings(report.results)) entries.add(*finding);
+  std::vector<Result> shown = report.results;
+  std::erase_if(shown,
+                [&](const Result& one) { return setting_of(one, report).system != report.system; });
+  for (const requirements::Finding* finding : all_findings(shown)) entries.add(*finding);
   return entries.take();
 }
 

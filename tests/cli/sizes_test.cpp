@@ -1,0 +1,118 @@
+#include <gmock/gmock.h>
+
+#include "cli/program.hpp"
+
+namespace unplait {
+namespace {
+
+using SizesTest = ProgramTest;
+
+constexpr const char* five_guests = R"(type Guest
+var inside(Guest): bool = false
+var seated: 0..5 = 0
+action enter(g: Guest) when not inside(g) and seated < 5 do inside(g) := true, seated := seated + 1
+safety room: seated <= 4
+safety private: seated <= 1
+safety counted(g: Guest): inside(g) -> seated > 0
+)";
+
+TEST_F(SizesTest, EachViolationHasItsOwnLeastSizeAndAllOfItReplays) {
+  write("crowd.plait", five_guests);
+  const std::string asked =
+      "check crowd.plait --property room --property private --property counted";
+  const Exit exit = unplait(asked + " --report page.html --junit cases.xml");
+  EXPECT_EQ(exit.status, 1);
+  EXPECT_THAT(exit.out, testing::ContainsRegex(
+                            "room: violated.*least size: Guest=5.*private: violated.*least size: "
+                            "Guest=2.*counted: holds .proved for every size"));
+  unplait(asked + " --json >saved.json");
+  EXPECT_EQ(unplait("replay crowd.plait saved.json").status, 0);
+  EXPECT_EQ(shell("sed 's/seated + 1/seated/' crowd.plait >other.plait; $U replay other.plait "
+                  "saved.json | grep -c fails")
+                .out,
+            "3\n");
+}
+
+TEST_F(SizesTest, SmallInstancesNeverGiveHolds) {
+  write("sum.plait",
+        "type N\nvar a(N): bool = false\naction t(i: N) do a(i) := true\nsafety few: (sum i: N. "
+        "a(i)) < 40\n");
+  const Exit exit = unplait("check sum.plait --property few --time-limit 2");
+  EXPECT_EQ(exit.status, 3);
+  write("many.plait",
+        "type N\nvar g: bool = false\naction t when forall i: N, j: N, k: N. i != j and j != k and "
+        "i != k -> exists l: N. l != i and l != j and l != k do g := false\naction u when exists "
+        "i: N, j: N, k: N, l: N. i != j and i != k and i != l and j != k and j != l and k != l do "
+        "g := true\nsafety never: not g\n");
+  EXPECT_THAT(unplait("check many.plait --property never").out,
+              testing::HasSubstr("least size: N=4"));
+}
+
+TEST_F(SizesTest, TheCertificateOfOneSizeIsNoneForAll) {
+  write("crowd.plait", five_guests);
+  EXPECT_EQ(unplait("check crowd.plait --property room -D Guest=1 --certificate one.cert").status,
+            0);
+  EXPECT_EQ(shell("grep -v ^setting one.cert >all.cert; ${U}-check crowd.plait all.cert").status,
+            1);
+  EXPECT_EQ(unplait("check crowd.plait --property counted --certificate own.cert").status, 0);
+  EXPECT_EQ(shell("${U}-check crowd.plait own.cert").status, 0);
+  EXPECT_EQ(
+      shell(
+          "sed 's/\"counted\"/\"room\"/' own.cert >forged.cert; ${U}-check crowd.plait forged.cert")
+          .status,
+      1);
+}
+
+TEST_F(SizesTest, ALemmaThatIsNotInductiveIsShownWithItsStep) {
+  write("lock.plait", R"(type N
+var sent(N), held(N): bool = false
+var free: bool = true
+action grant(i: N) when free do free := false, sent(i) := true
+action take(i: N) when sent(i) do sent(i) := false, held(i) := true
+lemma taken(i: N): held(i) -> not free
+)");
+  const Exit exit = unplait("check lock.plait --property taken");
+  EXPECT_EQ(exit.status, 0);
+  EXPECT_THAT(
+      exit.out,
+      testing::HasSubstr(
+          "'taken' is not inductive: with N=1, take(1) breaks it from the state sent(1) = true"));
+}
+
+TEST_F(SizesTest, PointersOverlapsAndErrorsAreSettledForEverySize) {
+  write("follow.plait", R"(type N
+var leader(i: N): N = i
+var up(N): bool = true
+event tick
+agent P(i: N) {
+  states alone, led
+  Join(j: N): alone -> led on tick when j != i and up(j) do leader(i) := j
+  Stay: alone -> alone on tick when forall j: N. j == i
+}
+safety own(i: N): P(i).alone -> leader(i) == i
+)");
+  EXPECT_EQ(unplait("check follow.plait --safety --assertions").status, 0);
+  write("overlap.plait",
+        "type N\nvar a(N): bool = any\nevent e\nagent P(i: N) { states s\n"
+        "A: s -> s on e when a(i)\nB: s -> s on e when exists j: N. j != i and a(j) }\n");
+  EXPECT_THAT(unplait("check overlap.plait --consistency").out,
+              testing::HasSubstr("least size: N=2"));
+}
+
+TEST_F(SizesTest, WhatTellsElementsApartIsRefused) {
+  for (const std::string use :
+       {"safety s: x == 1", "safety s: forall i: N. i < x", "safety s: x + 1 > 0",
+        "var n(i: N): int = i", "action t do forall i: N. x := i",
+        "safety s: (if g then 1 else x) == 1", "action t do g := x", "array r = g .. h"}) {
+    write("m.plait", "type N\nvar x: N = any\nvar g, f(N), h: bool = false\n" + use + '\n');
+    const Exit exit = unplait("check m.plait -D N=2");
+    EXPECT_EQ(exit.status, 2) << use;
+    EXPECT_THAT(exit.err, testing::HasSubstr("m.plait:4:"));
+  }
+  for (const std::string command :
+       {"count german.plait", "check german.plait --ltl 'F job == shared'"})
+    EXPECT_THAT(unplait(command).err, testing::HasSubstr("give a size, as in -D Node=3"));
+}
+
+}  // namespace
+}  // namespace unplait

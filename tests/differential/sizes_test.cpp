@@ -1,0 +1,131 @@
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include "command/size_proofs.hpp"
+#include "engine/deduce/generalisation.hpp"
+#include "random/dice.hpp"
+
+namespace unplait {
+namespace {
+
+/// Random protocols over `type N`, with quantifiers of both kinds, pointers and a broadcast.
+class ProtocolWriter {
+public:
+  explicit ProtocolWriter(std::uint64_t seed) : dice_{seed} {}
+
+  std::string model() {
+    has_pointers_ = dice_.percent(30);
+    std::string text =
+        "type N\nvar a(N), b(N): bool = false\nvar g: bool = false\nvar c: 0..4 = 0\n";
+    if (has_pointers_) text += "var p(i: N): N = i\n";
+    for (int action = dice_.between(2, 4); action > 0; --action) {
+      names_ = dice_.percent(25) ? Names{"i", "j"} : Names{"i"};
+      text += fmt::format("action t{}(i: N{}) when ", action, names_.size() == 2 ? ", j: N" : "");
+      text += condition(2) + " do ";
+      text += statement() + ", ";
+      text += statement() + '\n';
+    }
+    if (dice_.percent(20)) {
+      names_ = {"i"};
+      text += "action all\nagent P(i: N) { all: when " + condition(1) + " do b(i) := true }\n";
+    }
+    names_ = {"i", "j"};
+    const std::string one = condition(0);
+    const std::string other = condition(1);
+    return text + fmt::format("safety s(i: N, j: N): not (i != j and {} and {})\n",
+                              dice_.percent(50) ? "a(i) and " + one : "c == 4", other);
+  }
+
+private:
+  using Names = std::vector<std::string>;
+
+  std::string element() {
+    const std::string name = dice_.pick(names_);
+    return has_pointers_ && dice_.percent(25) ? "p(" + name + ')' : name;
+  }
+
+  std::string condition(int depth) {
+    const std::string sign = dice_.percent(50) ? "not " : "";
+    const std::size_t form = dice_.below(depth == 0 ? 4 : 9);
+    if (form < 2) return fmt::format("{}{}({})", sign, "ab"[form], element());
+    if (form == 2) return sign + 'g';
+    if (form == 3) {
+      const std::string left = element();
+      return sign + left + " == " + element();
+    }
+    if (form < 7) {
+      const std::string left = condition(depth - 1);
+      return fmt::format("({} {} {})", left, form == 4 ? "or" : "and", condition(depth - 1));
+    }
+    const std::string name = fmt::format("k{}", names_.size());
+    const std::string apart = name + " != " + names_.back();
+    names_.push_back(name);
+    const std::string body = condition(depth - 1);
+    names_.pop_back();
+    return fmt::format("({} {}: N. {} {} {})", form == 7 ? "forall" : "exists", name, apart,
+                       form == 7 ? "->" : "and", body);
+  }
+
+  std::string statement() {
+    const std::string target = element();
+    switch (dice_.below(has_pointers_ ? 8 : 7)) {
+      case 0: return "g := " + condition(0);
+      case 1: return "c := if c < 4 and not a(i) then c + 1 else c, a(i) := true";
+      case 2: return dice_.percent(50) ? "forall k: N. a(k) := false" : "forall k: N. b(k) := a(k)";
+      case 3:
+      case 4: return "a(" + target + ") := true";
+      case 5: return "b(" + target + ") := " + condition(1);
+      case 6: return "a(" + target + ") := false";
+      default: return "p(i) := " + element();
+    }
+  }
+
+  random::Dice dice_;
+  Names names_;
+  bool has_pointers_ = false;
+};
+
+Outcome outcome_at_size(Request request, Value size) {
+  request.settings = {fmt::format("N={}", size)};
+  request.options.engine = EngineKind::explicit_search;
+  Session session{{}, [](const std::string&) {}};
+  return overall_outcome(run(request, session));
+}
+
+TEST(SizesDifferentialTest, WhatIsProvedForEverySizeHoldsAndIsInductiveAtLargerOnes) {
+  int proved = 0;
+  int refused = 0;
+  for (std::uint64_t seed = 0; seed < random::seed_count(100); ++seed) {
+    const Request request{.model = "random.plait",
+                          .model_text = ProtocolWriter{seed}.model(),
+                          .queries = {{Query::Kind::property, "s"}}};
+    Session session{{}, [](const std::string&) {}};
+    load(request, session);
+    const EverySize asked = every_size(request.queries[0], request, session);
+    // Lemmas from so small an instance are often wrong, which is what the checker must notice.
+    const auto lemmas = find_lemmas(asked, 2 + static_cast<Value>(seed % 2), session.context);
+    if (!lemmas) continue;
+    try {
+      std::string queries;
+      std::ignore = SizesChecker::check(asked, *lemmas, {}, session.context, queries);
+    } catch (const cert::Rejected&) {
+      ++refused;
+      continue;
+    } catch (const Obstacle&) {
+      continue;
+    }
+    ++proved;
+    for (Value size = 1; size <= 5; ++size)
+      ASSERT_EQ(outcome_at_size(request, size), Outcome::holds) << size << '\n'
+                                                                << *request.model_text;
+    const Instance large{asked, Sizes(1, 7), *lemmas, session.context, false};
+    ASSERT_FALSE(
+        deduce::find_breaking_step(large.workspace.task.system, large.lemmas, session.context))
+        << *request.model_text;
+  }
+  EXPECT_GE(proved, 12);
+  EXPECT_GE(refused, 1);
+}
+
+}  // namespace
+}  // namespace unplait
