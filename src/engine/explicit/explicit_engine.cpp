@@ -1,11 +1,14 @@
 #include "engine/explicit/explicit_engine.hpp"
 
+#include <list>
+
 #include "engine/explicit/breadth_first.hpp"
 #include "engine/explicit/duel.hpp"
 #include "engine/explicit/graph_questions.hpp"
 #include "engine/explicit/priority_search.hpp"
 #include "engine/explicit/random_walk.hpp"
 #include "engine/explicit/swarm.hpp"
+#include "engine/explicit/symmetries.hpp"
 #include "engine/explicit/temporal_search.hpp"
 #include "ltl/bad_runs.hpp"
 #include "ltl/stutter.hpp"
@@ -25,6 +28,17 @@ constexpr std::size_t actions_of_a_large_system = 10'000;
 constexpr std::size_t share_of_a_scout = 32;
 constexpr std::size_t actions_of_a_wide_state = 1024;
 
+/// A search of representatives counts orbits, which must not pass for the number of states.
+Claim counting_orbits(Claim claim) {
+  auto* searched = std::get_if<Exhausted>(&claim.evidence);
+  if (searched == nullptr) return claim;
+  for (Figure& figure : searched->statistics) {
+    if (figure.name.starts_with("reduced-")) figure.name.erase(0, figure.name.find('-') + 1);
+    figure.name.insert(0, "representative-");
+  }
+  return claim;
+}
+
 /// One turn of the engine on a batch of properties.
 class Campaign {
 public:
@@ -35,19 +49,25 @@ public:
         system_{task.system},
         extents_{system_},
         setting_{system_, options, extents_, context},
-        goals_{system_, sink} {}
+        sink_of_goals_{[this](PropertyId id, Claim claim) {
+          sink_(id, setting_.symmetries != nullptr ? counting_orbits(std::move(claim))
+                                                   : std::move(claim));
+        }},
+        goals_{system_, sink_of_goals_} {}
 
   void run(std::span<const PropertyId> batch) {
     setting_.skips_transient = std::ranges::none_of(batch, [&](PropertyId id) {
       return traits_of(task_.properties[id].question).needs_every_action;
     });
     std::vector<PropertyId> temporal;
+    bool tells_actions_apart = false;
     for (const PropertyId id : batch) {
       const Question& question = task_.properties[id].question;
       if (std::holds_alternative<Ltl>(question)) {
         temporal.push_back(id);
       } else {
         goals_.add(id, question);
+        tells_actions_apart = tells_actions_apart || traits_of(question).needs_every_action;
       }
     }
     if (!goals_.open() && temporal.empty()) return;
@@ -56,6 +76,8 @@ public:
     } else if (setting_.options.reduction != Reduction::never) {
       footprints_ = footprints_of(system_);
     }
+    if (goals_.open() && !tells_actions_apart)
+      setting_.symmetries = symmetries_for(goals_.conditions());
     if (goals_.open()) plan_for_goals();
     for (const PropertyId id : temporal) {
       plans_.push_back({[this, id] { return cycle_search(id); }});
@@ -83,6 +105,15 @@ private:
   }
 
   [[nodiscard]] bool is_swarm() const { return setting_.options.order == SearchOrder::swarm; }
+
+  /// Null if the search must tell all states apart.
+  const Renamings* symmetries_for(std::span<const ExprId> conditions) {
+    const ExplicitOptions& options = setting_.options;
+    if (options.reduction == Reduction::never || is_swarm() || options.order == SearchOrder::random)
+      return nullptr;
+    auto found = symmetries_of(system_, conditions, setting_.context);
+    return found ? &symmetries_.emplace_back(std::move(*found)) : nullptr;
+  }
 
   [[nodiscard]] std::size_t spare_bytes() const {
     constexpr std::size_t without_a_limit = 1 << 30;
@@ -145,7 +176,12 @@ private:
       return nullptr;
     }
     const auto excuse = footprints_ ? why_not_reduce(property) : std::nullopt;
-    const auto report = [this, id, excuse](Claim claim) {
+    // Fairness is owed to each party by name, and a renaming confuses them.
+    Setting setting = setting_;
+    setting.symmetries =
+        property.fairness == Fairness::none ? symmetries_for(automaton.atoms) : nullptr;
+    const auto report = [this, id, excuse, symmetries = setting.symmetries](Claim claim) {
+      if (symmetries != nullptr) claim = counting_orbits(std::move(claim));
       if (excuse) claim.remarks.push_back("partial-order reduction is off: " + *excuse);
       sink_(id, std::move(claim));
     };
@@ -154,7 +190,7 @@ private:
                                      Swarm::Temporal{std::move(automaton), property.fairness},
                                      bytes_of_a_swarm_, report);
     }
-    return std::make_unique<TemporalSearch>(setting_, std::move(automaton), property.fairness,
+    return std::make_unique<TemporalSearch>(setting, std::move(automaton), property.fairness,
                                             excuse ? nullptr : footprints(), report);
   }
 
@@ -163,7 +199,9 @@ private:
   System system_;  // goals and footprints add expressions
   stepping::Extents extents_;
   Setting setting_;
+  ClaimSink sink_of_goals_;
   Goals goals_;
+  std::list<Renamings> symmetries_;
   std::optional<Footprints> footprints_;
   std::size_t bytes_of_a_swarm_ = 0;
   std::vector<Plan> plans_;

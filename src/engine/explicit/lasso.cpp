@@ -97,34 +97,45 @@ void append_steps(const std::vector<Hop>& path, Product& product, std::vector<St
   }
 }
 
+std::vector<State> states_along(ProductId start, const std::vector<Hop>& path, Product& product) {
+  std::vector<State> states{product.state(start)};
+  for (const auto& [source, edge] : path) {
+    if (edge.move != ProductEdge::stutter) states.push_back(product.state(edge.target));
+  }
+  return states;
+}
+
 }  // namespace
 
 Lasso find_lasso(Product& product, const std::vector<ProductId>& initial, const Region& visited,
                  const Region& component, Context& context) {
   PathFinder finder{product, context};
-  Lasso lasso;
-  ProductId entry;
-  if (const auto inside = std::ranges::find_if(initial, component); inside != initial.end()) {
-    entry = *inside;
-    lasso.stem.initial = product.state(entry);
-  } else {
-    const auto stem =
-        finder.find(initial, visited, [&](const auto& edge) { return component(edge.target); });
-    entry = stem.back().edge.target;
-    lasso.stem.initial = product.state(stem.front().source);
-    append_steps(stem, product, lasso.stem.steps);
-  }
+  std::vector<Hop> stem;
+  const auto inside = std::ranges::find_if(initial, component);
+  if (inside == initial.end())
+    stem = finder.find(initial, visited, [&](const auto& edge) { return component(edge.target); });
+  const ProductId start = stem.empty() ? *inside : stem.front().source;
+  const ProductId entry = stem.empty() ? start : stem.back().edge.target;
 
   Collection collected{product};
+  std::vector<Hop> loop;
   ProductId at = entry;
   do {
     const bool homeward = collected.is_complete();
     const auto leg = finder.find({at}, component, [&](const ProductEdge& edge) {
       return homeward ? edge.target == entry : collected.add(edge);
     });
-    append_steps(leg, product, lasso.loop);
+    loop.insert(loop.end(), leg.begin(), leg.end());
     at = leg.back().edge.target;
   } while (!collected.is_complete() || at != entry);
+
+  if (auto runs = product.true_runs()) {
+    return {runs->trace_along(states_along(start, stem, product)),
+            runs->loop_along(states_along(entry, loop, product))};
+  }
+  Lasso lasso{{product.state(start)}};
+  append_steps(stem, product, lasso.stem.steps);
+  append_steps(loop, product, lasso.loop);
   return lasso;
 }
 

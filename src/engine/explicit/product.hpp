@@ -63,6 +63,7 @@ public:
   [[nodiscard]] std::size_t work_of_reduction() const { return stubborn_ ? stubborn_->work() : 0; }
   [[nodiscard]] std::size_t words_of_a_state() const { return space_.program().layout().words(); }
   [[nodiscard]] State state(ProductId id) { return space_.state(system_state(id)); }
+  [[nodiscard]] std::optional<TrueRuns> true_runs() const { return space_.true_runs(); }
   void add_steps(ProductId source, const ProductEdge& edge, std::vector<Step>& steps) {
     space_.add_steps(space_.state(system_state(source)), space_.state(system_state(edge.target)),
                      edge.move, steps);

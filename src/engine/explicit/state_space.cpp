@@ -43,11 +43,12 @@ std::unique_ptr<Program> Setting::program(std::span<const ExprId> watched) const
 }
 
 Explorer::Explorer(const Program& program, VectorTable& states, VectorTable* pairs,
-                   std::size_t writer, bool skips_transient)
+                   std::size_t writer, const Setting& setting)
     : states_{states},
       writer_{writer},
-      stepper_{program, skips_transient},
+      stepper_{program, setting.skips_transient},
       batch_{program.layout().words()} {
+  if (setting.symmetries != nullptr) representatives_.emplace(setting.system, *setting.symmetries);
   if (pairs != nullptr) tree_.emplace(program.layout().words(), *pairs, writer);
   if (!tree_ && stepping::BulkStepper::suits(program))
     bulk_ = std::make_unique<stepping::BulkStepper>(program);
@@ -59,6 +60,7 @@ void Explorer::seal(StateId source) {
   if (size > sources_.size()) sources_.resize(2 * size);
   if (tree_ && keys_.size() < 2 * size) keys_.resize(4 * size);
   for (std::size_t at = std::exchange(sealed_count_, size); at < size; ++at) {
+    if (representatives_) representatives_->replace(stepper_.program().layout(), batch_.state(at));
     if (tree_) tree_->compress(batch_.state(at), &keys_[tree_->key_width() * at]);
     sources_[at] = source;
   }
@@ -74,6 +76,10 @@ void Explorer::expand_in_bulk(std::span<const StateId> ids, const stepping::Arri
     }
   });
   bulk_->expand({arrivals, ids.size()}, batch_);
+  for (std::size_t at = 0; representatives_ && at < batch_.size(); ++at) {
+    representatives_->replace(stepper_.program().layout(), batch_.state(at));
+    bulk_->origin(at).arrival = 0;  // the edge has been renamed too
+  }
   if (!stepper_.skips_transient()) return;
   for (std::size_t at = 0; at < batch_.size(); ++at) {
     if (!stepper_.program().is_transient(batch_.state(at))) continue;
@@ -129,8 +135,8 @@ const std::vector<std::uint8_t>& StateSpace::fired() {
 void StateSpace::make_explorers() {
   std::ignore = fired();
   for (std::size_t thread = 0; thread < explorers_.size(); ++thread) {
-    explorers_[thread] = std::make_unique<Explorer>(*program_, *states_, pairs_.get(), thread,
-                                                    setting_.skips_transient);
+    explorers_[thread] =
+        std::make_unique<Explorer>(*program_, *states_, pairs_.get(), thread, setting_);
   }
 }
 
@@ -144,7 +150,9 @@ std::vector<StateId> StateSpace::add_initial_states() {
           if (!program_->layout().pack(state, hands.batch().draft())) throw Outgrown{state};
           hands.batch().commit({});
           hands.seal({});
-          hands.store([&](std::size_t, StateId, StateId id, bool) { ids.push_back(id); });
+          hands.store([&](std::size_t, StateId, StateId id, bool fresh) {
+            if (fresh || setting_.symmetries == nullptr) ids.push_back(id);
+          });
         });
         setting_.context.report_progress(ids.size(), "initial states");
         return true;
@@ -232,6 +240,11 @@ void StateSpace::store_by(const Program& program) {
   };
   states_->rewrite(width, convert);
   pairs_ = std::move(pairs);
+}
+
+std::optional<TrueRuns> StateSpace::true_runs() const {
+  if (setting_.symmetries == nullptr) return std::nullopt;
+  return TrueRuns{setting_.system, *setting_.symmetries, setting_.context};
 }
 
 void StateSpace::add_steps(const State& source, const State& target, std::optional<MoveId> move,

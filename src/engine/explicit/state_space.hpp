@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "engine/explicit/state_tree.hpp"
+#include "engine/explicit/true_runs.hpp"
 #include "engine/options.hpp"
 #include "view/stepper/bulk_stepper.hpp"
 #include "view/stepper/extents.hpp"
@@ -25,7 +26,8 @@ struct Setting {
   const ExplicitOptions& options;
   stepping::Extents& extents;
   Context& context;
-  bool skips_transient = false;  ///< See Stepper.
+  bool skips_transient = false;           ///< See Stepper.
+  const Renamings* symmetries = nullptr;  ///< With these, a space stores only representatives.
 
   [[nodiscard]] std::unique_ptr<Program> program(std::span<const ExprId> watched) const;
 };
@@ -35,7 +37,7 @@ struct Setting {
 class Explorer {
 public:
   Explorer(const Program& program, VectorTable& states, VectorTable* pairs, std::size_t writer,
-           bool skips_transient);
+           const Setting& setting);
 
   /// Valid until the next `load` or `expand`.
   const Word* load(StateId id) {
@@ -98,6 +100,7 @@ private:
   std::optional<StateTree> tree_;
   Stepper stepper_;
   std::unique_ptr<stepping::BulkStepper> bulk_;
+  std::optional<Representatives> representatives_;
   Successors batch_;
   std::vector<StateId> sources_;
   std::vector<Word> keys_;
@@ -143,6 +146,8 @@ public:
   }
 
   [[nodiscard]] State state(StateId id) { return program_->layout().unpack(explorer().load(id)); }
+  /// Nothing unless it stores representatives, between which `add_steps` finds no step.
+  [[nodiscard]] std::optional<TrueRuns> true_runs() const;
   /// Appends the steps from a state to a successor, by this move if one is given.
   void add_steps(const State& source, const State& target, std::optional<MoveId> move,
                  std::vector<Step>& steps);
