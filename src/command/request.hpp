@@ -34,6 +34,9 @@ struct Simulation {
   bool backward = false;
   std::string from;  ///< The first class of a symbolic run, if not the initial states.
   std::vector<std::string> protocols;  ///< Those that it applies, if not random ones.
+  std::optional<std::uint64_t>
+      depth;       ///< It applies every sequence of protocols up to this length.
+  std::string to;  ///< The goal of those sequences, if they have one.
 };
 
 struct AuditSettings {

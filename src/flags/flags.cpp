@@ -372,9 +372,9 @@ private:
     CLI::Option* symbolic = add_switch("--symbolic", simulation.symbolic,
                                        "Print the class of states after each protocol")
                                 ->excludes(trace, cover);
-    add_list("--apply", simulation.protocols, "The next protocol (default: random ones)",
-             "PROTOCOL")
-        ->needs(symbolic);
+    CLI::Option* apply = add_list("--apply", simulation.protocols,
+                                  "The next protocol (default: random ones)", "PROTOCOL")
+                             ->needs(symbolic);
     CLI::Option* from =
         app_.add_option("--from", simulation.from, "The first class (default: the initial states)")
             ->type_name("EXPR")
@@ -382,6 +382,15 @@ private:
     add_switch("--backward", simulation.backward,
                "Print the class before each protocol, from the last on")
         ->needs(from);
+    CLI::Option* depth =
+        app_.add_option("--depth", simulation.depth, "Apply every sequence of up to N protocols")
+            ->type_name("N")
+            ->check(CLI::Range(0, 1000))
+            ->needs(symbolic)
+            ->excludes(apply);
+    app_.add_option("--to", simulation.to, "Only the sequences that can end in this class")
+        ->type_name("EXPR")
+        ->needs(depth);
   }
 
   void add_audit() {

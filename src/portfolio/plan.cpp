@@ -11,6 +11,7 @@
 #include "portfolio/certifying.hpp"
 #include "portfolio/registry.hpp"
 #include "portfolio/stage.hpp"
+#include "transform/frozen.hpp"
 #include "transform/net_variant.hpp"
 #include "transform/simplification.hpp"
 #include "transform/slice.hpp"
@@ -75,6 +76,7 @@ public:
     if (all_.empty()) return;
     // The workers inherit the view.
     if (options_.engine != explicit_search) std::ignore = net_of(task_);
+    if (options_.engine.value_or(deduce) == deduce && options_.transform) try_frozen();
     if (options_.engine) return runner_.run(stage_of(*options_.engine));
     if (is_among<StateCount>(task_.properties)) return run(stages_of_count());
     if (notes) return run(stages_of_specification(*notes));
@@ -136,6 +138,19 @@ private:
     if (why_solver_needed(task_.system) || std::ranges::any_of(task_.system.variables, is_infinite))
       stage.entries.push_back({deduce, batch});
     return stage;
+  }
+
+  void try_frozen() {
+    auto variant = frozen(task_);
+    if (!variant) return;
+    Batch conditions = all_;
+    std::erase_if(conditions, [&](PropertyId id) {
+      return !is_one_of<Invariant, Reachable>(task_.properties[id].question);
+    });
+    Stage stage{{{deduce, conditions, 1, &variants_.emplace_back(std::move(*variant))}}, options_};
+    stage.options.deduce = {
+        {Method::houdini}, options_.deduce.guide, work_of_a_short_deduction, true};
+    runner_.run(stage);
   }
 
   /// One hard question must not use up the time for the certificates of the others.

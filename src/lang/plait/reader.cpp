@@ -6,6 +6,7 @@
 #include "lang/plait/conditions.hpp"
 #include "lang/plait/declarations.hpp"
 #include "lang/plait/grammar.hpp"
+#include "lang/plait/lost_inputs.hpp"
 #include "lang/plait/parser.hpp"
 #include "lang/plait/properties.hpp"
 #include "lang/plait/sizes.hpp"
@@ -169,6 +170,7 @@ Model read_plait(FileId file, const Sources& sources, Diagnostics& diagnostics,
   diagnostics.throw_if_errors();
   plait::check_writes(task.system, diagnostics);
   plait::add_input_changes(driven, lowering);
+  plait::warn_of_lost_input_values(task.system, diagnostics);
   if (!names.symmetry.scalarsets.empty())
     task.system.symmetry = std::make_shared<const Symmetry>(names.symmetry);
   return {std::move(task), std::move(scope)};

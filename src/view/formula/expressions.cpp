@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "solver/smt/bits.hpp"
+
 namespace unplait::formula {
 namespace {
 
@@ -13,6 +15,20 @@ ExprId euclidean_remainder(ExprId left, ExprId right, Expressions& table) {
   return table.if_then_else(
       table.equal(right, zero), zero,
       table.if_then_else(table.less(rest, zero), table.add(rest, size), rest));
+}
+
+ExprId combine_bits(Term term, const std::vector<ExprId>& parts, Expressions& table) {
+  using enum smt::BitTerm::Kind;
+  const auto bits = smt::as_bits(term);
+  if (!bits) throw Obstacle{"the condition has an operator that no engine takes"};
+  if (bits->kind == low_bits)
+    return table.binary(Op::bit_and, parts[0], table.constant(bits->mask));
+  if (bits->kind == is_negative) return table.less(table.constant(bits->mask / 2), parts[0]);
+  const Op op = bits->kind == conjunction   ? Op::bit_and
+                : bits->kind == disjunction ? Op::bit_or
+                                            : Op::bit_xor;
+  return std::accumulate(parts.begin() + 1, parts.end(), parts[0],
+                         [&](ExprId left, ExprId right) { return table.binary(op, left, right); });
 }
 
 ExprId combine(Term term, const std::vector<ExprId>& parts, Expressions& table) {
@@ -48,7 +64,7 @@ ExprId combine(Term term, const std::vector<ExprId>& parts, Expressions& table) 
     }
     case select: return table.lookup(parts[0], parts[1], term.sort() == smt::Sort::boolean);
     case store: return table.store(parts[0], parts[1], parts[2]);
-    default: throw Obstacle{"the condition has an operator that no engine takes"};
+    default: return combine_bits(term, parts, table);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "solver/smt/bits.hpp"
 #include "view/formula/projection.hpp"
 #include "view/formula/simplify.hpp"
 
@@ -173,6 +174,36 @@ private:
     return fmt::format("item({}, {})", name, sum(position));
   }
 
+  static bool is_within(Term term, Value mask) {
+    const auto word = smt::as_bits(term);
+    return word && word->mask <= mask;
+  }
+
+  std::string bits(Term term, const std::vector<Term>& parts) {
+    using enum smt::BitTerm::Kind;
+    const auto word = smt::as_bits(term);
+    if (!word) return term.text();
+    const auto part = [&](Term one) {
+      return one.kind() == smt::Kind::other ? atom(one) : operand(one);
+    };
+    if (word->kind == is_negative) return fmt::format("({} > {})", part(parts[0]), word->mask / 2);
+    if (word->kind == low_bits) {
+      if (const auto value = parts[0].value()) return std::to_string(*value & word->mask);
+      const Variable* variable = holder(parts[0]);
+      const bool fits = variable != nullptr
+                            ? variable->type.min >= 0 && variable->type.max <= word->mask
+                            : is_within(parts[0], word->mask);
+      return fits ? part(parts[0]) : fmt::format("({} & {})", part(parts[0]), word->mask);
+    }
+    std::vector<std::string> texts;
+    std::ranges::transform(parts, std::back_inserter(texts), part);
+    return '(' +
+           join(texts, word->kind == conjunction   ? " & "
+                       : word->kind == disjunction ? " | "
+                                                   : " ^ ") +
+           ')';
+  }
+
   std::string atom(Term term) {
     if (const auto id = view_.variable_of(term)) return display_name(system_.variables[*id]);
     const std::vector<Term> parts = term.operands();
@@ -195,7 +226,7 @@ private:
         return fmt::format("{{{}: {}, {}", operand(parts[1]), operand(parts[2]),
                            rest[0] == '{' ? rest.substr(1) : "else: " + rest + '}');
       }
-      default: return term.text();
+      default: return bits(term, parts);
     }
   }
 
