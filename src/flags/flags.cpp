@@ -320,7 +320,7 @@ private:
                 command == Command::check ? "Use partial-order reduction even where it saves little"
                                           : "Count what reduction leaves of a search for deadlocks",
                 [&options] { options.reduction = Reduction::always; })
-        ->excludes(add_setting("--no-reduction", "Do not use partial-order reduction",
+        ->excludes(add_setting("--no-reduction", "Use no partial-order or symmetry reduction",
                                [&options] { options.reduction = Reduction::never; }));
     add_count<std::size_t>("--max-nodes", request_.options.symbolic.max_nodes,
                            "Give up when this many diagram nodes are in use")
