@@ -59,7 +59,10 @@ bool has_only_places(const System& system) {
 
 bool is_specification(const System& system) {
   const auto is_unbounded = [](const Variable& variable) {
-    return variable.is_function || (variable.role != Role::place && !variable.type.finite());
+    if (variable.is_function) return true;
+    const bool is_counter =
+        variable.role != Role::parameter && variable.type.min != std::numeric_limits<Value>::min();
+    return variable.role != Role::place && !variable.type.finite() && !is_counter;
   };
   return system.requirements.are_stated() || std::ranges::any_of(system.variables, is_unbounded);
 }

@@ -24,6 +24,19 @@ std::optional<std::string> why_not_asked(Query::Kind kind, const Language& langu
   return why_inapplicable(kind, language, workspace.task);
 }
 
+/// A name that no property has stands for those that have it before their arguments.
+void add_instances(const Query& query, const Task& task, std::vector<Query>& queries) {
+  const std::size_t before = queries.size();
+  if (query.kind == Query::Kind::property &&
+      std::ranges::count(task.properties, query.text, &Property::name) == 0) {
+    for (const Property& property : task.properties) {
+      if (property.name.starts_with(query.text + '('))
+        queries.emplace_back(query).text = property.name;
+    }
+  }
+  if (queries.size() == before) queries.push_back(query);
+}
+
 std::vector<Query> queries_of(const Asking& asking, const Language& language,
                               Workspace& workspace) {
   using enum Query::Kind;
@@ -32,7 +45,8 @@ std::vector<Query> queries_of(const Asking& asking, const Language& language,
       workspace.diagnostics.error({},
                                   fmt::format("--{} does not apply: {}", result_name(query), *why));
   }
-  std::vector<Query> queries = asking.queries;
+  std::vector<Query> queries;
+  for (const Query& query : asking.queries) add_instances(query, workspace.task, queries);
   if (queries.empty()) {
     queries = default_queries(workspace.task, language, asking.lists_findings);
     std::erase_if(queries, [&](const Query& query) {

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
+#include "report/collections.hpp"
 #include "report/lanes.hpp"
 #include "report/standstill.hpp"
 
@@ -255,6 +257,12 @@ std::vector<std::string> Narrator::state(const State& state) const {
     const VariableId id{at};
     const Variable& variable = system_.variables[id];
     if (!shows(state, id)) continue;
+    if (const auto whole = collection_around(system_, id)) {
+      if (whole->length == id) continue;
+      items.push_back(whole->name + " = " + contents_of(*whole, system_, state));
+      at = whole->cells.end().index - 1;
+      continue;
+    }
     if (at >= listed) listed = end_of_equal_elements(system_, state, id);
     if (listed - at > most_listed) {
       at = listed - 1;
@@ -305,13 +313,17 @@ std::string Narrator::changes(const State& before, const State& after) const {
   std::vector<std::string> taken;
   std::vector<std::string> given;
   std::vector<std::string> parts;
+  std::set<VariableId> collections;
   for (const VariableId id : system_.variables.ids()) {
     const Variable& variable = system_.variables[id];
     if (variable.is_function ? spell(before, id) == spell(after, id)
                              : before[id] == after[id] || is_hidden(id))
       continue;
     const Type& type = variable.type;
-    if (variable.role == Role::place) {
+    if (const auto whole = collection_around(system_, id)) {
+      if (collections.insert(whole->cells[0]).second)
+        parts.push_back(change_of(*whole, system_, before, after));
+    } else if (variable.role == Role::place) {
       const Value gain = after[id] - before[id];
       (gain < 0 ? taken : given).push_back(tokens(variable, std::abs(gain)));
     } else if (variable.role == Role::location) {

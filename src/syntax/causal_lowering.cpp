@@ -146,6 +146,27 @@ private:
     }
   }
 
+  [[nodiscard]] std::optional<bool> constant_truth(EventFormulaId id) const {
+    const EventFormula& part = result_.parts[id];
+    if (part.kind == Kind::state && part.agents.empty()) {
+      const auto value = system_.expressions.constant_value(part.condition);
+      return value ? std::optional{*value != 0} : std::nullopt;
+    }
+    if (part.kind == Kind::negation) {
+      const auto inner = constant_truth(part.operands[0]);
+      return inner ? std::optional{!*inner} : std::nullopt;
+    }
+    if (part.kind != Kind::conjunction && part.kind != Kind::disjunction) return std::nullopt;
+    const bool deciding = part.kind == Kind::disjunction;
+    std::optional<bool> result = !deciding;
+    for (const EventFormulaId operand : part.operands) {
+      const auto inner = constant_truth(operand);
+      if (inner == deciding) return deciding;
+      if (!inner) result.reset();
+    }
+    return result;
+  }
+
   /// Stops at a constant that decides it, so that what follows may name an action that is not
   /// there.
   EventFormulaId junction(Kind kind, std::span<const SyntaxId> children, bool negate_first) {
@@ -153,10 +174,7 @@ private:
     for (const SyntaxId child : children) {
       const bool negated = negate_first && operands.empty();
       const EventFormulaId operand = part(child);
-      const EventFormula& lowered = result_.parts[operand];
-      const ExprId deciding =
-          (kind == Kind::disjunction) != negated ? Expressions::truth : Expressions::falsity;
-      const bool decides = lowered.kind == Kind::state && lowered.condition == deciding;
+      const bool decides = constant_truth(operand) == ((kind == Kind::disjunction) != negated);
       operands.push_back(negated ? negation(operand) : operand);
       if (decides) break;
     }

@@ -8,11 +8,19 @@
 namespace unplait {
 namespace {
 
+/// An argument that is a record has commas within its braces.
+std::size_t length_of_argument(std::string_view text) {
+  std::size_t at = 0;
+  for (int depth = 0; at < text.size() && (depth > 0 || (text[at] != ',' && text[at] != ')')); ++at)
+    depth += text[at] == '{' ? 1 : text[at] == '}' ? -1 : 0;
+  return at;
+}
+
 /// `followers` are the characters with which the name may go on after the pattern.
 bool fits_pattern(std::string_view name, std::string_view pattern, std::string_view followers) {
   for (const char wanted : pattern) {
     if (wanted == any_argument) {
-      name.remove_prefix(std::min(name.find_first_of(",)"), name.size()));
+      name.remove_prefix(length_of_argument(name));
     } else if (name.starts_with(wanted)) {
       name.remove_prefix(1);
     } else {

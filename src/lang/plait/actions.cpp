@@ -81,8 +81,8 @@ private:
         witnesses.add_participant({});
         for (const Clauses& clauses : choice) {
           Alternatives lowered = lower_clauses(clauses, {}, lowering_);
-          if (lowered.edges.empty() && syntax.control == Control::environment)
-            ruled_out_.note_driven(clauses);
+          if (syntax.control == Control::environment)
+            ruled_out_.note_driven(clauses, !lowered.edges.empty());
           std::ranges::move(lowered.edges, std::back_inserter(edges));
           add_parameters(action, lowered.parameters);
           witnesses.add_edge(lowered.witnesses);
@@ -191,8 +191,8 @@ private:
                                     : lower_clauses(written.clauses, arrival, lowering_);
     has_edge_ = has_edge_ || !common.edges.empty();
     const Control control = shared != nullptr ? shared->syntax->control : written.control;
-    if (common.edges.empty() && control == Control::environment)
-      ruled_out_.note_driven(written.clauses);
+    if (control == Control::environment)
+      ruled_out_.note_driven(written.clauses, !common.edges.empty());
     const auto add = [&](const std::string& label, std::optional<Value> source,
                          const Update& move) {
       const ExprId at_source =

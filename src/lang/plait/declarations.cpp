@@ -4,6 +4,7 @@
 
 #include <unordered_set>
 
+#include "lang/plait/bounded_lists.hpp"
 #include "lang/plait/expression_writer.hpp"
 #include "lang/plait/grammar.hpp"
 #include "lang/plait/lists.hpp"
@@ -44,6 +45,8 @@ public:
 
   void operator()(const ConstantSyntax& syntax) {
     const SortId sort = lowering_.term(syntax.value).sort;
+    if (names_.sorts[sort].members)
+      lowering_.fail(syntax.head.span, "a constant cannot be a set; name it with 'def'");
     const auto setting = settings_.find(syntax.head.name);
     Domain domain = names_.types.at("int");
     if (sort != number_sort) domain = {0, names_.sorts[sort].type.max, sort};
@@ -58,7 +61,9 @@ public:
   }
 
   void operator()(const DefinitionSyntax& syntax, Family* family = nullptr) {
-    define_symbol(family, syntax.head, Definition{&syntax, domains(family, syntax.head)});
+    std::vector<Domain> all = family != nullptr ? family->domains : std::vector<Domain>{};
+    for (const SyntaxId id : syntax.head.parameters) all.push_back(lowering_.passed_domain(id));
+    define_symbol(family, syntax.head, Definition{&syntax, std::move(all)});
   }
 
   void operator()(const VariableSyntax& syntax, Family* family = nullptr) {
@@ -74,7 +79,19 @@ public:
       lowering_.fail(syntax.heads[0].span,
                      "a list, and only a list, starts as [...] with its items");
     }
-    for (const Head& head : syntax.heads) add_attribute(syntax, head, domain, is_list, family);
+    const bool is_set = names_.sorts[domain.sort].members.has_value();
+    if (is_list && is_set)
+      lowering_.fail(lowering_.tree()[*syntax.type].span, "the items of a list cannot be sets");
+    for (const Head& head : syntax.heads) {
+      if (is_set) {
+        add_set(syntax, head, domain.sort, family);
+      } else if (is_list && (lowering_.tree().children(*syntax.type).size() > 1 ||
+                             names_.inferred_bounds.contains(head.span.offset))) {
+        add_bounded_list(syntax, head, domain, family);
+      } else {
+        add_attribute(syntax, head, domain, is_list, family);
+      }
+    }
   }
 
   void operator()(const EventSyntax& syntax) {
@@ -243,6 +260,126 @@ private:
     return system_.add_variable(std::move(variable));
   }
 
+  /// Visits the name and the owner of each instance of a declaration.
+  void for_each_instance(
+      const Head& head, std::span<const Domain> domains, Family* family,
+      const std::function<void(const std::string&, std::optional<AgentId>)>& visit) {
+    const auto visit_all = [&](std::optional<AgentId> owner) {
+      const std::string name = owner ? system_.agents[*owner].name + '.' + head.name : head.name;
+      lowering_.for_each(head, domains, [&](const std::vector<Term>& arguments) {
+        visit(lowering_.spell(name, arguments), owner);
+      });
+    };
+    if (family != nullptr) return lowering_.for_each_agent(*family, visit_all);
+    visit_all(std::nullopt);
+  }
+
+  /// Traces tell a set or a list by the captions of its variables; see report/collections.hpp.
+  Attribute reserve_collection(std::vector<Domain> outer, const Domain& last, SortId sort,
+                               const Head& head) {
+    if (!head.caption.empty())
+      lowering_.fail(head.span, "a set or a list with a bound takes no 'as'");
+    outer.push_back(last);
+    return reserve(std::move(outer), sort, head);
+  }
+
+  void add_set(const VariableSyntax& syntax, const Head& head, SortId sort, Family* family) {
+    if (syntax.role != Role::data && syntax.role != Role::input)
+      lowering_.fail(head.span, "only a 'var' or an 'input' can be a set");
+    const Domain members = *names_.sorts[sort].members;
+    const Type type = names_.type_of(members);
+    const std::vector<Domain> outer = domains(family, head);
+    Attribute attribute = reserve_collection(outer, members, boolean_sort, head);
+    attribute.set = sort;
+    for_each_instance(head, outer, family, [&](const std::string& name, auto owner) {
+      const Term start = syntax.initial ? lowering_.value(*syntax.initial, sort) : Term{};
+      for (Value offset = 0; offset < members.size(); ++offset) {
+        std::optional<Value> initial;
+        if (start.sort == sort) {
+          initial = system_.expressions.constant_value(lowering_.collection(start).cells[offset]);
+          if (!initial)
+            lowering_.error(lowering_.tree()[*syntax.initial].span, "expected a constant");
+        }
+        const std::string member = type.spell(members.min + offset);
+        add({applied(name, member), fmt::format("{} in {}", member, name), Type::boolean(),
+             syntax.role, owner, initial, head.span});
+      }
+    });
+    if (has_scalarsets_) count_witnesses(attribute, {}, syntax.role, head.span);
+    if (has_scalarsets_) add_family(attribute, family, head.name);
+    define_symbol(family, head, std::move(attribute));
+  }
+
+  void add_bounded_list(const VariableSyntax& syntax, const Head& head, const Domain& items,
+                        Family* family) {
+    if (syntax.role != Role::data) lowering_.fail(head.span, "only a 'var' can be a list");
+    const auto parts = lowering_.tree().children(*syntax.type);
+    const Value bound = parts.size() > 1
+                            ? lowering_.constant(parts[1], {1, max_list_bound, number_sort})
+                            : names_.inferred_bounds.at(head.span.offset);
+    const Domain cells = cell_type(items, head.span, lowering_);
+    const Type type = names_.type_of(cells);
+    const std::vector<Domain> outer = domains(family, head);
+    Attribute attribute = reserve_collection(outer, {0, bound - 1, number_sort}, cells.sort, head);
+    std::vector<std::pair<ListStart, Variable>> lists;
+    for_each_instance(head, outer, family, [&](const std::string& name, auto owner) {
+      ListStart start =
+          start_of_list(VariableId{system_.variables.size()}, syntax.items, items, lowering_);
+      const Value known = std::ssize(start.front);
+      if (known + (start.back ? std::ssize(*start.back) : 0) > bound)
+        lowering_.fail(head.span, fmt::format("this list holds at most {} item(s)", bound));
+      for (Value at = 0; at < bound; ++at) {
+        std::optional<Value> initial;
+        if (at < known || !start.back) initial = at < known ? start.front[at] : type.nearest_zero();
+        add({applied(name, std::to_string(at)), fmt::format("item({}, {})", name, at), type,
+             Role::data, owner, initial, head.span});
+      }
+      Variable length{"length(" + name + ')',
+                      "",
+                      Type::range(0, bound),
+                      Role::data,
+                      owner,
+                      start.back ? std::nullopt : std::optional{known},
+                      head.span};
+      lists.emplace_back(std::move(start), std::move(length));
+    });
+    const Attribute lengths = reserve(outer, number_sort, head);
+    attribute.list = {lengths.first, items, parts.size() == 1};
+    std::vector<ExprId> starts{system_.initial};
+    for (auto& [start, length] : lists)
+      starts.push_back(start_condition(start, add(std::move(length)), items, lowering_));
+    system_.initial = system_.expressions.all(starts);
+    names_.list_runs.emplace(attribute.first, system_.variables.size());
+    if (has_scalarsets_) {
+      count_list_witnesses(attribute, head.span);
+      add_family(attribute, family, head.name);
+      add_family(lengths, family, head.name);
+      std::vector<std::string>& words = names_.symmetry.families.back().words;
+      words.front().insert(0, "length(");
+      words.back() += ')';
+    }
+    define_symbol(family, head, std::move(attribute));
+  }
+
+  void count_list_witnesses(const Attribute& cells, Span span) {
+    Count held = names_.elements_among(std::vector{cells.list->items});
+    if (!names_.elements_among(cells.domains).is_zero())
+      held = held.for_each(span, "these lists hold any number of elements");
+    for (auto at = cells.first.index(); at < cells.list->lengths.index(); ++at)
+      names_.witnesses.named = names_.witnesses.named + held;
+  }
+
+  void note_growth(const std::vector<ListStart>& lists, const Domain& items, const Head& head) {
+    ListGrowth growth{head.span.offset};
+    if (items.finite &&
+        std::ranges::none_of(lists, [](const ListStart& one) { return one.back.has_value(); })) {
+      growth.longest = 1;
+      for (const ListStart& list : lists)
+        growth.longest = std::max<Value>(*growth.longest, std::ssize(list.front));
+    }
+    names_.growth.emplace(lists[0].items, growth);
+  }
+
   void add_attribute(const VariableSyntax& syntax, Head head, const Domain& domain, bool is_list,
                      Family* family) {
     std::optional<Domain> argument;
@@ -262,19 +399,15 @@ private:
     if (attribute.is_pointer && names_.has_elsewhere) ++type.max;
     if (is_function) names_.cells.emplace(attribute.first, domain);
     std::vector<ListStart> lists;
-    const auto add_all = [&](std::optional<AgentId> owner) {
-      const std::string name = owner ? system_.agents[*owner].name + '.' + head.name : head.name;
-      lowering_.for_each(head, attribute.domains, [&](const std::vector<Term>& arguments) {
-        std::optional<Value> initial;
-        if (syntax.initial) initial = lowering_.constant(*syntax.initial, domain);
-        if (initial && is_function) initial = system_.expressions.functions().number_of({*initial});
-        const VariableId id = add({lowering_.spell(name, arguments), head.caption, type,
-                                   syntax.role, owner, initial, head.span, is_function});
-        if (is_list) lists.push_back(start_of_list(id, syntax.items, domain, lowering_));
-      });
-    };
-    if (family != nullptr) lowering_.for_each_agent(*family, add_all);
-    if (family == nullptr) add_all(std::nullopt);
+    for_each_instance(head, attribute.domains, family, [&](const std::string& name, auto owner) {
+      std::optional<Value> initial;
+      if (syntax.initial) initial = lowering_.constant(*syntax.initial, domain);
+      if (initial && is_function) initial = system_.expressions.functions().number_of({*initial});
+      const VariableId id =
+          add({name, head.caption, type, syntax.role, owner, initial, head.span, is_function});
+      if (is_list) lists.push_back(start_of_list(id, syntax.items, domain, lowering_));
+    });
+    if (is_list) note_growth(lists, domain, head);
     if (has_scalarsets_) count_witnesses(attribute, domain, syntax.role, head.span);
     if (has_scalarsets_ && !is_function) add_family(attribute, family, head.name);
     add_lists(lists, system_);
@@ -317,10 +450,21 @@ void set_owners(const VariableSyntax& syntax, Head head, Lowering& lowering) {
   System& system = lowering.system;
   const auto& attribute = std::get<Attribute>(lowering.names.globals.at(head.name));
   if (attribute.argument) head.parameters.pop_back();
-  std::size_t next = attribute.first.index();
-  lowering.for_each(head, attribute.domains, [&](const std::vector<Term>&) {
-    const VariableId id{next++};
-    const auto owner = system.variables[id].owner = lowering.agent(*syntax.owner);
+  std::span domains{attribute.domains};
+  std::size_t width = 1;
+  if (attribute.set || attribute.list) {
+    width = static_cast<std::size_t>(domains.back().size());
+    domains = domains.first(domains.size() - 1);
+  }
+  std::size_t instance = 0;
+  lowering.for_each(head, domains, [&](const std::vector<Term>&) {
+    const VariableId id{attribute.first.index() + instance * width};
+    const auto owner = lowering.agent(*syntax.owner);
+    for (std::size_t at = 0; at < width; ++at)
+      system.variables[VariableId{id.index() + at}].owner = owner;
+    if (attribute.list)
+      system.variables[VariableId{attribute.list->lengths.index() + instance}].owner = owner;
+    ++instance;
     if (owner && syntax.role == Role::location && !system.agents[*owner].location) {
       system.agents[*owner].location = id;
     }

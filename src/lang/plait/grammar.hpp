@@ -9,7 +9,14 @@
 //   ":"                       a binder: name, type
 //   ".."                      a range: least, and greatest unless there is none
 //   "{"                       an enumeration: its literals
-//   "list"                    a list type: that of its items
+//   "list"                    a list type: that of its items, and its bound if it has one
+//   "set" "optional"          a type: that of its members, or of its values other than `none`
+//   "fields"                  a record type: a binder for each field
+//   "let"                     name, value, body
+//   "members"                 a set: its members
+//   "filter"                  a set: binder, condition
+//   "record"                  a record: the name and the value of each field in turn
+//   "taken"                   `@a`: a prefix that no grammar has, so that LTL sees no atom in it
 #pragma once
 
 #include <string>
@@ -23,9 +30,18 @@ namespace unplait::plait {
 [[nodiscard]] const Grammar& grammar();
 
 /// A name may be any text, if it is in quotes.
+[[nodiscard]] bool is_name(const Token& token);
 
 SyntaxId parse_name(ExpressionParser& parser);
 SyntaxId parse_type(ExpressionParser& parser);
 SyntaxId parse_binder(ExpressionParser& parser);
+/// An operand without any operator, such as `phone(1).Lift`.
+SyntaxId parse_operand(ExpressionParser& parser);
+/// An expression that ends at the word `in`, unless that is within brackets.
+SyntaxId parse_before_in(ExpressionParser& parser);
+
+[[nodiscard]] bool at_let(const TokenCursor& tokens);
+/// `let NAME = VALUE in`. Gives the name and the value.
+std::pair<SyntaxId, SyntaxId> parse_let(ExpressionParser& parser);
 
 }  // namespace unplait::plait

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "lang/plait/bounded_lists.hpp"
 #include "lang/plait/grammar.hpp"
+#include "lang/plait/sets.hpp"
 #include "model/updates.hpp"
 
 namespace unplait::plait {
@@ -49,6 +51,16 @@ bool has_arguments(SyntaxId name, std::size_t given, std::size_t least, std::siz
                  fmt::format("'{}' takes {} argument(s), not {}", name_of(lowering.tree()[name]),
                              given < least ? least : most, given));
   return false;
+}
+
+bool is_a_list(Term term, SyntaxId id, Lowering& lowering) {
+  if (term.sort != list_sort && term.sort != error_sort)
+    lowering.error(lowering.tree()[id].span, "expected a list");
+  return term.sort == list_sort;
+}
+
+bool has_a_bound(Term list, const Expressions& expressions) {
+  return expressions[list.id].op == Op::constant;
 }
 
 }  // namespace
@@ -118,24 +130,34 @@ const Domain& cell_domain(ExprId function, const Lowering& lowering) {
 std::optional<Term> read_list(SyntaxId name, std::span<const SyntaxId> arguments,
                               Lowering& lowering) {
   const std::string word = name_of(lowering.tree()[name]);
-  if (word != "head" && word != "last" && word != "item" && word != "length" && word != "empty")
+  if (word != "head" && word != "last" && word != "item" && word != "length" && word != "empty" &&
+      word != "full")
     return std::nullopt;
   const std::size_t wanted = word == "item" ? 2 : 1;
-  const auto items = has_arguments(name, arguments.size(), wanted, wanted, lowering)
-                         ? lowering.list(arguments[0])
-                         : std::nullopt;
-  if (!items) return Term{};
+  if (!has_arguments(name, arguments.size(), wanted, wanted, lowering)) return Term{};
   Expressions& expressions = lowering.expressions;
-  const ListTerms list = list_terms(*items, lowering.system);
+  const Term whole = lowering.term_or_list(arguments[0]);
+  const Span span = lowering.tree()[arguments[0]].span;
+  if (word == "empty" && lowering.names.sorts[whole.sort].members)
+    return Term{is_empty_set(whole, span, lowering), boolean_sort};
+  if (!is_a_list(whole, arguments[0], lowering)) return Term{};
+  const bool is_bounded = has_a_bound(whole, expressions);
+  if (word == "full" && (!is_bounded || lowering.collection(whole).home->list->is_inferred)) {
+    lowering.error(span, "this list has no bound; give it one, as in 'list(3) of bool'");
+    return Term{};
+  }
+  if (is_bounded) return read_bounded_list(word, whole, arguments, lowering);
+  const ExprId items = whole.id;
+  const ListTerms list = list_terms(items, lowering.system);
   const ExprId zero = expressions.constant(0);
   if (word == "length") return Term{list.length, number_sort};
   if (word == "empty") return Term{expressions.equal(list.length, zero), boolean_sort};
   if (word != "item")
-    return end_item(list, word == "last", cell_domain(*items, lowering), expressions);
+    return end_item(list, word == "last", cell_domain(items, lowering), expressions);
   const ExprId position = lowering.number(arguments[1]);
   const ExprId exists = expressions.all(
       std::array{expressions.less_equal(zero, position), expressions.less(position, list.length)});
-  return item_at(list, position, exists, Fault::argument, cell_domain(*items, lowering),
+  return item_at(list, position, exists, Fault::argument, cell_domain(items, lowering),
                  expressions);
 }
 
@@ -145,20 +167,23 @@ bool is_list_operation(const SyntaxTree& tree, SyntaxId id) {
 }
 
 std::optional<std::pair<SyntaxId, Term>> change_list(SyntaxId call, Update& update,
+                                                     const OnGrowth& on_growth,
                                                      Lowering& lowering) {
   const SyntaxId name = lowering.tree().children(call)[0];
   const auto arguments = lowering.tree().children(call).subspan(1);
   const std::string_view word = lowering.tree()[name].text;
   const bool adds = word.starts_with("add");
   const bool at_head = word.ends_with("head");
-  const auto items =
-      has_arguments(name, arguments.size(), adds ? 2 : 1, word == "clear" ? 1 : 2, lowering)
-          ? lowering.list(arguments[0])
-          : std::nullopt;
-  if (!items) return std::nullopt;
+  if (!has_arguments(name, arguments.size(), adds ? 2 : 1, word == "clear" ? 1 : 2, lowering))
+    return std::nullopt;
+  const Term whole = lowering.term_or_list(arguments[0]);
+  if (!is_a_list(whole, arguments[0], lowering)) return std::nullopt;
   Expressions& expressions = lowering.expressions;
-  const Domain& domain = cell_domain(*items, lowering);
-  const ListTerms list = list_terms(*items, lowering.system);
+  if (has_a_bound(whole, expressions))
+    return change_bounded_list(word, whole, arguments, update, lowering);
+  const ExprId items = whole.id;
+  const Domain& domain = cell_domain(items, lowering);
+  const ListTerms list = list_terms(items, lowering.system);
   const ListTerms now{value_so_far(update, list.items, expressions),
                       value_so_far(update, list.start, expressions),
                       value_so_far(update, list.length, expressions)};
@@ -174,6 +199,7 @@ std::optional<std::pair<SyntaxId, Term>> change_list(SyntaxId call, Update& upda
   update.push_back({list.length, expressions.provided(has_item, expressions.add(now.length, growth),
                                                       Fault::empty_list)});
   if (adds) {
+    on_growth(list.items, list.length);
     const ExprId item =
         lowering.within(lowering.value(arguments[1], domain.sort).id, domain, Fault::value);
     update.push_back(

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include "lang/plait/grammar.hpp"
+#include "lang/plait/optionals.hpp"
+#include "lang/plait/records.hpp"
+#include "lang/plait/sets.hpp"
 #include "syntax/spelling.hpp"
 
 namespace unplait::plait {
@@ -11,6 +14,14 @@ namespace {
 std::string describe(const Names& names, SortId sort) {
   if (sort == boolean_sort) return "a Boolean";
   if (sort == number_sort) return "a number";
+  const Sort& known = names.sorts[sort];
+  if (const auto& inner = known.present ? known.present : known.members) {
+    const std::string one = inner->sort == number_sort
+                                ? fmt::format("a number in {}..{}", inner->min, inner->max)
+                                : describe(names, inner->sort);
+    return known.present ? one + " or none" : "a set in which each is " + one;
+  }
+  if (!known.fields.empty()) return fmt::format("a record {{{}: ...}}", known.fields[0].name);
   if (const auto type = names.sorts[sort].scalarset)
     return fmt::format("a value of '{}'", names.symmetry.scalarsets[*type].name);
   const auto& literals = names.sorts[sort].type.literals;
@@ -50,7 +61,8 @@ Term Lowering::term(SyntaxId id, SortId expected) try {
   }
   const auto mark = names.ledger.mark();
   const Term result = dispatch(id, expected);
-  names.ledger.close(mark, expressions[result.id].can_fail);
+  names.ledger.close(mark, names.sorts[result.sort].members ? collection(result).can_fail
+                                                            : expressions[result.id].can_fail);
   --depth_;
   if (result.sort != list_sort) return result;
   error(tree()[id].span, "this is a list; use head, last, item, length or empty");
@@ -66,17 +78,42 @@ ExprId Lowering::condition(SyntaxId id) {
   return Expressions::falsity;
 }
 
-ExprId Lowering::number(SyntaxId id) {
-  const Term result = term(id);
-  check_mix(number_sort, result.sort, tree()[id].span);
-  return result.id;
+ExprId Lowering::number(SyntaxId id) { return value(id, number_sort).id; }
+
+Term Lowering::as_sort(Term term, SortId sort, Span span) {
+  const bool is_optional = names.sorts[term.sort].present.has_value();
+  const bool wants_optional = names.sorts[sort].present.has_value();
+  if (wants_optional && !is_optional) return as_optional(term, sort, span, *this);
+  if (is_optional && !wants_optional) term = as_present(term, *this);
+  check_mix(sort, term.sort, span);
+  // No other term may be taken for the number of a set.
+  const bool has_set = names.sorts[sort].members || names.sorts[term.sort].members;
+  return has_set && term.sort != sort ? Term{} : term;
+}
+
+ExprId Lowering::equality(Term left, Term right, Span span) {
+  const bool is_optional = names.sorts[left.sort].present.has_value();
+  if (is_optional != names.sorts[right.sort].present.has_value())
+    return is_optional ? holds_value(left, right, span, *this)
+                       : holds_value(right, left, span, *this);
+  check_mix(left.sort, right.sort, span);
+  return expressions.equal(left.id, right.id);
+}
+
+bool Lowering::stays_in(ExprId value, const Domain& domain) const {
+  const Expr& node = expressions[value];
+  if (node.op == Op::constant) return domain.min <= node.value && node.value <= domain.max;
+  if (node.op != Op::variable && node.op != Op::element) return false;
+  const Type& type = system.variables[node.variable()].type;
+  return domain.min <= type.min && type.max <= domain.max;
 }
 
 void Lowering::check_mix(SortId left, SortId right, Span span) {
   if (left == right || left == error_sort || right == error_sort) return;
   const auto type =
       names.sorts[left].scalarset ? names.sorts[left].scalarset : names.sorts[right].scalarset;
-  const bool has_number = left == number_sort || right == number_sort;
+  const bool has_number = (left == number_sort || right == number_sort) &&
+                          !names.sorts[left].is_compound() && !names.sorts[right].is_compound();
   if (has_number && (!type || (names_elements && names.symmetry.scalarsets[*type].has_size)))
     return;
   error(span, fmt::format("expected {}, found {}{}", describe(names, left), describe(names, right),
@@ -92,9 +129,7 @@ void Lowering::unlisted(const std::function<void()>& body) {
 }
 
 Term Lowering::value(SyntaxId id, SortId sort) {
-  const Term result = term(id, sort);
-  check_mix(sort, result.sort, tree()[id].span);
-  return result;
+  return as_sort(term(id, sort), sort, tree()[id].span);
 }
 
 Term Lowering::argument(SyntaxId id, const Domain& domain) {
@@ -102,7 +137,8 @@ Term Lowering::argument(SyntaxId id, const Domain& domain) {
 }
 
 Term Lowering::admit(Term result, const Domain& domain, Span span) {
-  check_mix(domain.sort, result.sort, span);
+  result = as_sort(result, domain.sort, span);
+  if (names.sorts[domain.sort].members) return result;
   const auto fixed = expressions.constant_value(result.id);
   const bool inside = !fixed || (domain.min <= *fixed && *fixed <= domain.max);
   if (inside) return {result.id, result.sort == error_sort ? error_sort : domain.sort};
@@ -154,6 +190,9 @@ Domain Lowering::type(SyntaxId id) {
     error(node.span, "only a variable can be a list");
     return {};
   }
+  if (is_form(node, "set")) return set_type(type(parts[0]), node.span, *this);
+  if (is_form(node, "optional")) return optional_type(type(parts[0]), node.span, *this);
+  if (is_form(node, "fields")) return record_type(id, *this);
   if (is_form(node, "{")) {
     const SortId sort = enumeration(parts);
     for (const auto& [literal, number] : names.sorts[sort].literals) {
@@ -175,6 +214,12 @@ Domain Lowering::type(SyntaxId id) {
 Domain Lowering::domain(SyntaxId parameter) {
   const SyntaxId id = is_form(tree()[parameter], ":") ? tree().children(parameter)[1] : parameter;
   Domain result = type(id);
+  if (const Sort& sort = names.sorts[result.sort];
+      sort.members || (sort.present && sort.scalarset)) {
+    error(tree()[id].span, fmt::format("only a definition can have {} as a parameter",
+                                       describe(names, result.sort)));
+    return {};
+  }
   const bool is_empty_literal = result.max < result.min && result.is_literal;
   if (is_empty_literal) ++empty_ranges;
   if (is_empty_literal && is_in_property)
@@ -191,6 +236,11 @@ Domain Lowering::open_domain(SyntaxId parameter) {
   const Domain result =
       type(is_form(tree()[parameter], ":") ? tree().children(parameter)[1] : parameter);
   return result.finite ? domain(parameter) : result;
+}
+
+Domain Lowering::passed_domain(SyntaxId parameter) {
+  const Domain result = type(tree().children(parameter)[1]);
+  return names.sorts[result.sort].is_compound() ? result : domain(parameter);
 }
 
 ExprId Lowering::within(ExprId value, const Domain& domain, Fault fault) {
@@ -231,6 +281,12 @@ void Lowering::bind(SyntaxId parameter, Term value, const std::function<void()>&
   if (named) frame.bindings.emplace_back(name_of(tree()[tree().children(parameter)[0]]), value);
   body();
   if (named) frame.bindings.pop_back();
+}
+
+void Lowering::let(SyntaxId name, Term value, const std::function<void()>& body) {
+  frame.bindings.emplace_back(name_of(tree()[name]), value);
+  body();
+  frame.bindings.pop_back();
 }
 
 void Lowering::for_each(std::span<const SyntaxId> parameters, const Visit& visit) {

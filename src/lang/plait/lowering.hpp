@@ -5,6 +5,7 @@
 // at all, so `p < n and f(p + 1)` is fine for the last `p`.
 //
 // lowering.cpp has the types and parameters, operators.cpp the operators, references.cpp the names.
+// Sets, records, optional values and lists have headers of their own.
 #pragma once
 
 #include <functional>
@@ -21,6 +22,9 @@ struct Frame {
   std::vector<std::pair<std::string, Term>> bindings;
   const std::vector<Update>* effect = nullptr;  ///< In a postcondition, what `new` looks past.
 };
+
+/// Whether the language gives the name a meaning, where the model does not.
+[[nodiscard]] bool is_built_in(std::string_view name);
 
 /// Records an error once for each place, and carries on. A limit throws BadInput.
 class Lowering {
@@ -41,12 +45,26 @@ public:
   Term value(SyntaxId id, SortId sort);
   /// Requires a constant in the domain.
   Value constant(SyntaxId id, const Domain& domain);
-  /// Requires a variable, which may depend on the state, or a function's value.
+  /// Requires a variable, which may depend on the state, a set variable or a function's value.
   Term target(SyntaxId id);
-  /// The function that holds the items. Nothing after an error.
-  std::optional<ExprId> list(SyntaxId id);
-  /// What a statement that is ruled out would assign, if that exists. Reports no error.
-  std::optional<ExprId> probe_target(SyntaxId id);
+  /// A term, which may also be a list.
+  Term term_or_list(SyntaxId id) { return dispatch(id, number_sort); }
+  /// Gives a term that something ruled out would have, if there is one. Reports no error.
+  std::optional<Term> probe(const std::function<Term()>& lower);
+  /// The term as one of that sort. An optional value and a plain one become each other.
+  Term as_sort(Term term, SortId sort, Span span);
+  void check_mix(SortId left, SortId right, Span span);
+  /// That the terms, which are no sets, are equal. An error in them is at `span`.
+  ExprId equality(Term left, Term right, Span span);
+  /// Whether the type of a variable shows that the value is always in the domain.
+  [[nodiscard]] bool stays_in(ExprId value, const Domain& domain) const;
+  /// Whether this is `record.field`, and not `agent.member`.
+  [[nodiscard]] bool is_field(SyntaxId id) const;
+  /// The set or the list whose variables have these arguments before their last.
+  Term collection_at(const Attribute& attribute, const std::vector<Term>& arguments);
+  [[nodiscard]] const Collection& collection(Term term) const {
+    return names.collections[static_cast<std::size_t>(expressions[term.id].value)];
+  }
   /// The value, or a run-time error if it is outside the domain.
   ExprId within(ExprId value, const Domain& domain, Fault fault);
   /// The variable that stands for a value which the solver chooses. One for each `place`, and
@@ -74,6 +92,10 @@ public:
   std::vector<Domain> domains(const Head& head);
   /// The same, where the type may also be infinite.
   Domain open_domain(SyntaxId parameter);
+  /// The same, for a definition, where it may also be a set.
+  Domain passed_domain(SyntaxId parameter);
+  /// Runs `body` with the name of a `let` bound.
+  void let(SyntaxId name, Term value, const std::function<void()>& body);
   /// Runs `body` with the parameter bound, if it has a name.
   void bind(SyntaxId parameter, Term value, const std::function<void()>& body);
   /// Visits each tuple of values with the parameters bound. A type may depend on those before it.
@@ -110,20 +132,24 @@ public:
 private:
   static constexpr std::size_t max_depth = 1000;
 
-  void check_mix(SortId left, SortId right, Span span);
   void extend(std::span<const SyntaxId> parameters, std::span<const Domain> fixed, bool open,
               std::vector<Term>& values, const Visit& visit);
 
   Term dispatch(SyntaxId id, SortId expected);
   ExprId logical(SyntaxId id);
-  ExprId arithmetic(SyntaxId id);
+  Term arithmetic(SyntaxId id, SortId expected);
   ExprId comparison(SyntaxId id);
   Term conditional(SyntaxId id, SortId expected);
   Term quantified(SyntaxId id);
+  Term own_form(SyntaxId id, SortId expected);
+  Term extremum(SyntaxId name, std::span<const SyntaxId> arguments);
+  /// What a literal on the left of an operator takes from the right.
+  SortId sort_of_other(SyntaxId id);
 
   Term reference(SyntaxId id, SortId expected);
   Term named(SyntaxId id, SortId expected, std::span<const SyntaxId> arguments);
   Term member(SyntaxId id, std::span<const SyntaxId> arguments);
+  Term cell_at(const Attribute& attribute, const std::vector<Term>& arguments);
   std::optional<Term> built_in(SyntaxId name, SortId expected, std::span<const SyntaxId> arguments);
   Term attribute_at(const Attribute& attribute, std::vector<Term> arguments, SyntaxId name,
                     std::span<const SyntaxId> written);

@@ -1,6 +1,7 @@
 // What the names of a `.plait` model stand for.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <set>
 
@@ -15,19 +16,13 @@ inline constexpr std::size_t max_expansion = 20'000'000;
 /// What a copy of a long text counts towards that.
 [[nodiscard]] inline std::size_t text_cost(const std::string& text) { return text.size() / 16; }
 
-/// What a value is, as far as mistakes are caught: a number, a Boolean, one enumeration, or one
-/// type of any size.
+/// What a value is, as far as mistakes are caught: a number, a Boolean, one enumeration, one type
+/// of any size, or one type of sets, records or optional values.
 using SortId = Id<struct SortTag>;
 inline constexpr SortId number_sort{0};
 inline constexpr SortId boolean_sort{1};
 inline constexpr SortId error_sort{2};  ///< Fits anywhere, so that one mistake is one message.
 inline constexpr SortId list_sort{3};   ///< Only the operations on lists take it.
-
-struct Sort {
-  Type type;
-  std::map<std::string, Value> literals;
-  std::optional<ScalarsetId> scalarset;
-};
 
 struct Term {
   ExprId id = Expressions::falsity;
@@ -45,6 +40,31 @@ struct Domain {
   [[nodiscard]] Value size() const { return max - min + 1; }
 };
 
+/// A digit of the number that a record is.
+struct Field {
+  std::string name;
+  Domain domain;
+  Value weight = 1;
+};
+
+struct Sort {
+  Type type;
+  std::map<std::string, Value> literals;
+  std::optional<ScalarsetId> scalarset;
+  std::optional<Domain> present;  ///< Of an optional value. It holds these from 1 on; `none` is 0.
+  std::optional<Domain> members;  ///< Of a set.
+  std::vector<Field> fields;      ///< Of a record.
+
+  /// Numbers do not mix with it.
+  [[nodiscard]] bool is_compound() const { return present || members || !fields.empty(); }
+};
+
+struct ListBound {
+  VariableId lengths;  ///< The first of them.
+  Domain items;
+  bool is_inferred = false;
+};
+
 /// A variable for each tuple of arguments, in lexicographic order.
 struct Attribute {
   VariableId first;
@@ -54,6 +74,24 @@ struct Attribute {
   std::optional<Domain> argument;  ///< One more, with infinitely many values.
   bool is_pointer =
       false;  ///< It holds an element of a type of any size, and has one as an argument.
+  /// With one of these, the variables that differ only in the last argument are one set or list.
+  std::optional<SortId> set;
+  std::optional<ListBound> list;
+};
+
+/// The value of a set, or a list with a bound. A term for one is a constant, which numbers it.
+struct Collection {
+  std::vector<ExprId> cells;  ///< For a set, whether each value of the type is a member.
+  bool can_fail = false;
+  std::optional<Attribute> home;  ///< If the cells are variables.
+  std::vector<Term> arguments;    ///< Of the home, but for the last.
+};
+
+/// What the guards show about a list that is declared without a bound.
+struct ListGrowth {
+  std::uint32_t place = 0;  ///< Of its name in the file.
+  std::optional<Value> longest;
+  bool is_added_to = false;
 };
 
 struct Definition {
@@ -105,7 +143,15 @@ struct Names {
   /// them.
   std::map<std::pair<SyntaxId, std::vector<ExprId>>, VariableId> parameters;
   std::map<std::string, Family> families;
-  std::size_t budget = 0;  ///< What is left of `max_expansion`.
+  std::map<std::string, SortId> compounds;  ///< By a text that tells their structure.
+  std::deque<Collection> collections;
+  /// The terms of those that have a home, by its first variable and their arguments.
+  std::map<std::vector<ExprId>, ExprId> homes;
+  std::map<VariableId, VariableId> list_runs;      ///< From and to, of the lists with a bound.
+  std::map<VariableId, ListGrowth> growth;         ///< By the first list of each attribute.
+  std::map<std::uint32_t, Value> inferred_bounds;  ///< By `ListGrowth::place`.
+  bool has_actions = false;                        ///< They and the constraint are complete.
+  std::size_t budget = 0;                          ///< What is left of `max_expansion`.
 
   Symmetry symmetry;
   bool has_elsewhere = false;  ///< A pointer has that value too, after its type's own.

@@ -1,5 +1,8 @@
 #include "lang/plait/grammar.hpp"
 #include "lang/plait/lowering.hpp"
+#include "lang/plait/optionals.hpp"
+#include "lang/plait/records.hpp"
+#include "lang/plait/sets.hpp"
 #include "model/errors.hpp"
 #include "syntax/comparison.hpp"
 #include "syntax/nodes.hpp"
@@ -40,10 +43,36 @@ Term Lowering::dispatch(SyntaxId id, SortId expected) {
     case Kind::infix:
       if (is_connective(node)) return {logical(id), boolean_sort};
       if (is_comparison(node.text)) return {comparison(id), boolean_sort};
-      return {arithmetic(id), number_sort};
-    case Kind::custom: return node.text == "if" ? conditional(id, expected) : quantified(id);
+      if (node.text == "in") return {membership(id, *this), boolean_sort};
+      return arithmetic(id, expected);
+    case Kind::custom: return own_form(id, expected);
     default: return reference(id, expected);
   }
+}
+
+Term Lowering::own_form(SyntaxId id, SortId expected) {
+  const std::string_view form = tree()[id].text;
+  const auto parts = tree().children(id);
+  if (form == "if") return conditional(id, expected);
+  if (form == "members") return listed_set(id, expected, *this);
+  if (form == "filter") return filtered_set(id, *this);
+  if (form == "record") return record_of(id, expected, *this);
+  if (form == "taken") {
+    error(tree()[id].span, "'@' is about a step, so it needs a formula of LTL or a causal one");
+    return {};
+  }
+  if (form != "let") return quantified(id);
+  Term result;
+  let(parts[0], term(parts[1]), [&] { result = term(parts[2], expected); });
+  names.ledger.pass_last();
+  return result;
+}
+
+SortId Lowering::sort_of_other(SyntaxId id) {
+  const auto mark = names.ledger.mark();
+  const SortId sort = term(id).sort;
+  names.ledger.drop(mark);
+  return sort;
 }
 
 ExprId Lowering::logical(SyntaxId id) {
@@ -69,31 +98,65 @@ ExprId Lowering::logical(SyntaxId id) {
   return result;
 }
 
-ExprId Lowering::arithmetic(SyntaxId id) {
-  std::vector<ExprId> operands;
-  for (const SyntaxId child : tree().children(id)) operands.push_back(number(child));
-  return calculate(expressions, tree()[id].text, std::move(operands));
+Term Lowering::arithmetic(SyntaxId id, SortId expected) {
+  const auto children = tree().children(id);
+  if (!names.sorts[expected].members) {
+    const bool open = children.size() > 1 && is_form(tree()[children[0]], "members") &&
+                      !is_form(tree()[children[1]], "members");
+    expected = open ? sort_of_other(children[1]) : number_sort;
+  }
+  const Term first = term(children[0], expected);
+  if (names.sorts[first.sort].members) return combine_sets(id, first, *this);
+  std::vector operands{as_sort(first, number_sort, tree()[children[0]].span).id};
+  for (const SyntaxId child : children.subspan(1))
+    operands.push_back(
+        first.sort == error_sort && is_form(tree()[child], "members") ? first.id : number(child));
+  return {calculate(expressions, tree()[id].text, std::move(operands)), number_sort};
+}
+
+Term Lowering::extremum(SyntaxId name, std::span<const SyntaxId> arguments) {
+  const bool is_least = name_of(tree()[name]) == "min";
+  if (arguments.size() == 1) return extreme_member(arguments[0], is_least, *this);
+  std::vector<ExprId> values;
+  for (const SyntaxId id : arguments) values.push_back(number(id));
+  // In rounds, because each choice has both of its operands twice.
+  for (std::size_t at = 0; at + 1 < values.size(); at += 2) {
+    const ExprId one = values[at];
+    const ExprId other = values[at + 1];
+    values.push_back(expressions.if_then_else(expressions.less_equal(one, other),
+                                              is_least ? one : other, is_least ? other : one));
+  }
+  return {values.back(), number_sort};
 }
 
 ExprId Lowering::comparison(SyntaxId id) {
   const auto [operands, symbols] = chain_of(tree(), id);
   // A literal on the left takes its sort from the right.
   const SyntaxNode& first = tree()[operands[0]];
-  const bool open = is_name(first) && !is_declared(name_of(first));
-  const auto mark = names.ledger.mark();
-  const SortId expected = open ? term(operands[1]).sort : number_sort;
-  names.ledger.drop(mark);
-  Term left = term(operands[0], expected);
+  const bool open = (is_name(first) && !is_declared(name_of(first))) || is_form(first, "members") ||
+                    is_form(first, "record");
+  const bool is_other_open = !is_name(first) && is_form(tree()[operands[1]], first.text);
+  Term left = term(operands[0], open && !is_other_open ? sort_of_other(operands[1]) : number_sort);
+  if (names.sorts[left.sort].members && symbols.size() == 1)
+    return compare_sets(symbols[0], left, value(operands[1], left.sort), tree()[id].span, *this);
   std::vector<ExprId> tests;
   for (std::size_t at = 0; at < symbols.size(); ++at) {
     if (at > 0 && (symbols[at][0] != symbols[0][0] || symbols[at] == "!=")) {
       error(tree()[id].span, "a chain of comparisons must go one way, as in 0 <= x < 9");
     }
-    const Term right = value(operands[at + 1], left.sort);
-    if (symbols[at] != "==" && symbols[at] != "!=")
-      check_mix(number_sort, left.sort, tree()[operands[at]].span);
+    const Term right = term(operands[at + 1], left.sort);
+    const Span span = tree()[operands[at + 1]].span;
+    if (symbols[at] == "!=" || (symbols[at] == "==" && !names.sorts[left.sort].members)) {
+      const ExprId same = equality(left, right, span);
+      tests.push_back(symbols[at] == "==" ? same : expressions.logical_not(same));
+    } else {
+      const Term low = as_present(left, *this);
+      const Term high = as_sort(right, low.sort, span);
+      check_mix(number_sort, low.sort, tree()[operands[at]].span);
+      tests.push_back(compare(expressions, symbols[at], low.id, high.id));
+    }
     if (symbols.size() == 1) names.ledger.spare_compared_pointer();
-    tests.push_back(compare(expressions, symbols[at], std::exchange(left, right).id, right.id));
+    left = right;
   }
   return expressions.all(tests);
 }
@@ -106,10 +169,13 @@ Term Lowering::conditional(SyntaxId id, SortId expected) {
     names.ledger.pass_last();
     return taken;
   }
-  const Term then = term(parts[1], expected);
-  const Term otherwise =
-      then.sort == number_sort ? term(parts[2], expected) : value(parts[2], then.sort);
-  if (then.sort == number_sort) check_mix(number_sort, otherwise.sort, tree()[parts[2]].span);
+  Term then = term(parts[1], expected);
+  const bool is_open = then.sort == number_sort || names.sorts[expected].present;
+  Term otherwise = term(parts[2], is_open ? expected : then.sort);
+  if (names.sorts[otherwise.sort].present && !names.sorts[then.sort].present)
+    then = as_sort(then, otherwise.sort, tree()[parts[1]].span);
+  otherwise = as_sort(otherwise, then.sort, tree()[parts[2]].span);
+  if (names.sorts[otherwise.sort].members) return choose_set(test, then, otherwise, *this);
   const bool faulty = then.sort == error_sort || otherwise.sort == error_sort;
   return {expressions.if_then_else(test, then.id, otherwise.id), faulty ? error_sort
                                                                  : then.sort == otherwise.sort

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "lang/plait/grammar.hpp"
 #include "lang/plait/keywords.hpp"
 #include "lang/plait/lists.hpp"
@@ -14,6 +16,7 @@ namespace unplait::plait {
 namespace {
 
 constexpr std::size_t max_parameters = 16;
+constexpr std::size_t max_statement_depth = 64;
 
 /// What a parameter list may hold besides binders.
 enum class Bare : std::uint8_t { nothing, types, arguments };
@@ -144,7 +147,7 @@ private:
       if (tokens_.peek().is("[") || tokens_.peek().is("[]")) {
         result.items = list();
       } else if (!tokens_.accept("any")) {
-        result.initial = expressions_.parse();
+        result.initial = in_body_ ? expressions_.parse() : parse_before_in(expressions_);
       }
     } else if (role == Role::place) {
       result.initial = expressions_.add(SyntaxNode::Kind::number, "0", result.heads[0].span);
@@ -285,18 +288,41 @@ private:
     return tokens_.peek().is("when") || tokens_.peek().is("do") || at_trigger();
   }
 
-  StatementSyntax statement() {
-    std::vector<SyntaxId> binders;
-    while (tokens_.accept("forall")) {
-      tokens_.comma_separated([&] { binders.push_back(parse_binder(expressions_)); });
+  /// Adds each statement of a block by itself, with all that stands around it.
+  void statement(std::vector<Enclosure> around, std::size_t depth,
+                 std::vector<StatementSyntax>& update) {
+    using enum Enclosure::Kind;
+    if (depth > max_statement_depth)
+      tokens_.diagnostics().fail(
+          tokens_.peek().span,
+          fmt::format("this statement is nested more than {} deep", max_statement_depth));
+    if (tokens_.accept("{")) {
+      tokens_.comma_separated([&] { statement(around, depth + 1, update); });
+      tokens_.expect("}");
+    } else if (tokens_.accept("forall")) {
+      tokens_.comma_separated([&] {
+        const SyntaxId binder = parse_binder(expressions_);
+        around.push_back({each, binder, expressions_.tree().children(binder)[0]});
+      });
       tokens_.expect(".");
-      if (binders.size() > max_parameters)
+      if (std::cmp_greater(std::ranges::count(around, each, &Enclosure::kind), max_parameters))
         tokens_.diagnostics().fail(tokens_.peek().span,
                                    fmt::format("this has more than {} parameters", max_parameters));
+      statement(std::move(around), depth + 1, update);
+    } else if (tokens_.accept("if")) {
+      around.push_back({then, expressions_.parse()});
+      tokens_.expect("then");
+      statement(around, depth + 1, update);
+      around.back().kind = otherwise;
+      if (tokens_.accept("else")) statement(std::move(around), depth + 1, update);
+    } else if (at_let(tokens_)) {
+      const auto [name, value] = parse_let(expressions_);
+      around.push_back({let, value, name});
+      statement(std::move(around), depth + 1, update);
+    } else {
+      update.push_back(single_statement());
+      update.back().enclosures = std::move(around);
     }
-    StatementSyntax result = single_statement();
-    result.binders = std::move(binders);
-    return result;
   }
 
   StatementSyntax single_statement() {
@@ -315,7 +341,7 @@ private:
     if (tokens_.accept("when")) result.guard = expressions_.parse();
     for (bool more = tokens_.accept("do"); more; more = tokens_.accept("then")) {
       auto& update = result.effect.emplace_back();
-      tokens_.comma_separated([&] { update.push_back(statement()); });
+      tokens_.comma_separated([&] { statement({}, 0, update); });
     }
     if (!at_label() && word("ensure")) result.postcondition = expressions_.parse();
     if (tokens_.peek().is("=")) tokens_.fail_expected("'==' to compare, or '->' to imply");
@@ -349,8 +375,9 @@ private:
     using enum PropertySyntax::Kind;
     PropertySyntax result{kind, head()};
     if ((kind == ltl || kind == never || kind == causal) && word("under")) {
-      if (!word("weak") || !word("fairness")) tokens_.fail_expected("'under weak fairness'");
-      result.fairness = Fairness::weak;
+      do {
+        fairness(result);
+      } while (tokens_.accept("and"));
     }
     if (kind == never) {
       result.automaton = body(true);
@@ -365,6 +392,23 @@ private:
       result.formula = kind == ltl ? formula() : expressions_.parse();
     }
     return result;
+  }
+
+  void fairness(PropertySyntax& property) {
+    const Span start = tokens_.peek().span;
+    const bool is_strong = word("strong");
+    if ((!is_strong && !word("weak")) || !word("fairness"))
+      tokens_.fail_expected("'under weak fairness'");
+    if (!word("of")) {
+      if (is_strong) tokens_.fail_expected("'of' and the actions that are strongly fair");
+      property.fairness = Fairness::weak;
+      return;
+    }
+    if (property.kind != PropertySyntax::Kind::ltl)
+      tokens_.diagnostics().fail(tokens_.since(start), "only 'ltl' takes the fairness of actions");
+    tokens_.comma_separated([&] {
+      property.fair_actions.push_back({is_strong, parse_operand(expressions_)});
+    });
   }
 
   SyntaxId formula() { return ExpressionParser{temporal_, tokens_, expressions_.tree()}.parse(); }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "lang/plait/action_atoms.hpp"
 #include "lang/plait/grammar.hpp"
 #include "model/ctl_builder.hpp"
 #include "syntax/causal_lowering.hpp"
@@ -124,7 +125,7 @@ Question question_of(const PropertySyntax& syntax, Lowering& lowering) try {
     case PropertySyntax::Kind::reachable:
       return Reachable{sought(syntax.formula, "exists", lowering)};
     case PropertySyntax::Kind::ltl:
-      return Ltl{lower_formula(syntax.formula, lowering), syntax.fairness};
+      return Ltl{lower_formula(syntax.formula, lowering, syntax.fair_actions), syntax.fairness};
     case PropertySyntax::Kind::never: return Ltl{automaton_of(syntax, lowering), syntax.fairness};
     case PropertySyntax::Kind::causal: return causal_of(syntax.formula, syntax.fairness, lowering);
     case PropertySyntax::Kind::recoverable:
@@ -143,9 +144,11 @@ void keep_witnesses(ExprId condition, WitnessLedger::Mark mark, Names& names) {
   kept = kept | names.ledger.take_operand(mark);
 }
 
-Formula lower_formula(SyntaxId id, Lowering& lowering) {
+Formula lower_formula(SyntaxId id, Lowering& lowering, std::span<const FairnessSyntax> assumed) {
   const SyntaxTree& tree = lowering.tree();
   const auto quantified = [&](SyntaxId form, FormulaLowering& formula) -> std::optional<FormulaId> {
+    if (is_form(tree[form], "taken"))
+      return is_taken(tree.children(tree.children(form)[0])[0], formula.builder(), lowering);
     const bool universal = is_form(tree[form], "forall");
     if (!universal && !is_form(tree[form], "exists")) return std::nullopt;
     std::vector<FormulaId> instances;
@@ -157,9 +160,12 @@ Formula lower_formula(SyntaxId id, Lowering& lowering) {
         universal ? Formula::Kind::conjunction : Formula::Kind::disjunction, std::move(instances));
   };
   const auto atom = [&](SyntaxId part) { return lowering.condition(part); };
-  return FormulaLowering{
-      tree, {grammar(), atom, quantified}, lowering.expressions, lowering.diagnostics()}
-      .lower(id);
+  FormulaLowering formula{
+      tree, {grammar(), atom, quantified}, lowering.expressions, lowering.diagnostics()};
+  if (assumed.empty()) return formula.lower(id);
+  const FormulaId premise = is_fair(assumed, formula.builder(), lowering);
+  formula.builder().implication(premise, formula.part(id));
+  return formula.builder().take();
 }
 
 Causal causal_of(SyntaxId id, Fairness fairness, Lowering& lowering) {
@@ -201,6 +207,7 @@ Table<PropertyId, Property> lower_properties(Lowering& lowering) {
   Table<PropertyId, Property> properties;
   std::set<std::string> taken;
   lowering.is_in_property = true;
+  lowering.names.has_actions = true;
   for (const auto* syntax : lowering.names.file.all<PropertySyntax>()) {
     const Head& head = syntax->head;
     const auto parameters = std::span{head.parameters}.first(

@@ -8,7 +8,8 @@ namespace unplait::plait {
 [[nodiscard]] Causal causal_of(SyntaxId id, Fairness fairness, Lowering& lowering);
 
 /// `forall` and `exists` may have temporal operators inside.
-[[nodiscard]] Formula lower_formula(SyntaxId id, Lowering& lowering);
+[[nodiscard]] Formula lower_formula(SyntaxId id, Lowering& lowering,
+                                    std::span<const FairnessSyntax> assumed = {});
 
 /// A property with parameters is one property for each tuple of their values.
 [[nodiscard]] Table<PropertyId, Property> lower_properties(Lowering& lowering);

@@ -135,13 +135,16 @@ std::vector<DeclaredCondition> declared_conditions(const Scope& scope, const Sou
 
 }  // namespace plait
 
-Model read_plait(FileId file, const Sources& sources, Diagnostics& diagnostics,
-                 std::span<const FileId> settings, std::span<const FileId> saved,
-                 bool has_elsewhere) try {
+namespace {
+
+Model read_with_bounds(FileId file, const Sources& sources, Diagnostics& diagnostics,
+                       std::span<const FileId> settings, std::span<const FileId> saved,
+                       bool has_elsewhere, std::map<std::uint32_t, Value> bounds) try {
   auto scope = std::make_unique<plait::PlaitScope>(plait::parse(file, sources, diagnostics));
   plait::Names& names = scope->names;
   names.budget = plait::max_expansion + plait::budget_per_byte * sources.text(file).size();
   names.has_elsewhere = has_elsewhere;
+  names.inferred_bounds = std::move(bounds);
   std::vector<plait::ConstantSyntax> overrides;
   for (const FileId setting : saved) {
     auto constant = plait::parse_setting(setting, sources, names.file.tree, diagnostics);
@@ -176,6 +179,31 @@ Model read_plait(FileId file, const Sources& sources, Diagnostics& diagnostics,
   return {std::move(task), std::move(scope)};
 } catch (const TooDeep& obstacle) {
   diagnostics.fail({file}, obstacle.what());
+}
+
+}  // namespace
+
+Model read_plait(FileId file, const Sources& sources, Diagnostics& diagnostics,
+                 std::span<const FileId> settings, std::span<const FileId> saved,
+                 bool has_elsewhere) {
+  Model model = read_with_bounds(file, sources, diagnostics, settings, saved, has_elsewhere, {});
+  // If the guards bound every list, the same model is also one of plain variables.
+  std::map<std::uint32_t, Value> bounds;
+  bool has_growth = false;
+  for (const auto& [first, growth] : plait::names_of(*model.scope).growth) {
+    if (!growth.longest) return model;
+    bounds.emplace(growth.place, *growth.longest);
+    has_growth = has_growth || growth.is_added_to;
+  }
+  if (!has_growth || model.task.system.requirements.are_stated()) return model;
+  try {
+    Diagnostics repeated;
+    Model plain = read_with_bounds(file, sources, repeated, settings, saved, has_elsewhere,
+                                   std::move(bounds));
+    return is_specification(plain.task.system) ? std::move(model) : std::move(plain);
+  } catch (const BadInput&) {
+    return model;  // it is too large that way, or does what only lists without a bound allow
+  }
 }
 
 }  // namespace unplait

@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 
 #include "base/overloaded.hpp"
+#include "lang/plait/action_atoms.hpp"
 #include "lang/plait/grammar.hpp"
 #include "lang/plait/lists.hpp"
 #include "lang/plait/lowering.hpp"
+#include "lang/plait/records.hpp"
+#include "lang/plait/sets.hpp"
 #include "model/updates.hpp"
 #include "syntax/spelling.hpp"
 
@@ -18,20 +21,30 @@ std::pair<SyntaxId, std::span<const SyntaxId>> split_call(const SyntaxTree& tree
   return {tree.children(id)[0], tree.children(id).subspan(1)};
 }
 
-/// Whether the type of a variable shows that its value is always in the domain.
-bool stays_in(const System& system, ExprId id, const Domain& domain) {
-  const Expr& node = system.expressions[id];
-  if (node.op != Op::variable && node.op != Op::element) return node.op == Op::constant;
-  const Type& type = system.variables[node.variable()].type;
-  return domain.min <= type.min && type.max <= domain.max;
+}  // namespace
+
+bool is_built_in(std::string_view name) {
+  constexpr auto words = std::to_array<std::string_view>(
+      {"new", "head", "last", "item", "length", "empty", "full", "clear", "add_to_head",
+       "add_to_tail", "remove_from_head", "remove_from_tail", "min", "max", "size", "none",
+       "enabled"});
+  return std::ranges::count(words, name) > 0;
 }
 
-}  // namespace
+bool Lowering::is_field(SyntaxId id) const {
+  if (tree()[id].kind != Kind::member) return false;
+  const auto [applied, arguments] = split_call(tree(), tree().children(id)[0]);
+  if (!is_name(tree()[applied])) return true;
+  const std::string name = name_of(tree()[applied]);
+  return !names.families.contains(name) &&
+         (is_declared(name) || (!arguments.empty() && is_built_in(name)));
+}
 
 Term Lowering::reference(SyntaxId id, SortId expected) {
   const auto [applied, arguments] = split_call(tree(), id);
   if (is_name(tree()[applied])) return named(applied, expected, arguments);
-  if (tree()[applied].kind == Kind::member) return member(applied, arguments);
+  if (is_field(id)) return field_of(id, *this);
+  if (tree()[applied].kind == Kind::member && !is_field(applied)) return member(applied, arguments);
   error(tree()[id].span, "this takes no arguments");
   return {};
 }
@@ -97,6 +110,8 @@ Term Lowering::literal(SyntaxId id, SortId expected) {
       return {expressions.constant(names.sorts[sort].literals.at(name)), sort};
     }
     error(span, fmt::format("'{}' is a literal of several types", name));
+  } else if (name == "none" && expected != error_sort) {
+    error(span, "unknown name 'none': it is a value only of a type that ends in 'or none'");
   } else if (expected != error_sort && !faulty_.contains({span.file, span.offset})) {
     std::vector<std::string_view> known = names_in(names.sorts[expected].literals);
     const auto add = [&](const auto& table) {
@@ -191,28 +206,57 @@ Term Lowering::attribute_at(const Attribute& attribute, std::vector<Term> argume
                             std::span<const SyntaxId> written) {
   std::vector<Domain> domains = attribute.domains;
   if (attribute.argument) domains.push_back(*attribute.argument);
+  const bool is_whole =
+      (attribute.set || attribute.list) && arguments.size() + written.size() != domains.size();
+  if (is_whole) domains.pop_back();
   if (attribute.array && written.size() == 1) {
     arguments.push_back({number(written[0]), number_sort});
   } else if (!add_arguments(arguments, domains, name, written)) {
     return {};
   }
-  if (!attribute.argument) {
-    const ExprId cell = select(attribute, arguments);
-    if (attribute.is_pointer)
-      names.ledger.add_pointer(*names.sorts[attribute.sort].scalarset, cell);
-    return {cell, attribute.sort};
-  }
+  if (is_whole) return collection_at(attribute, arguments);
+  if (!attribute.argument) return cell_at(attribute, arguments);
   const ExprId last = within(arguments.back().id, *attribute.argument, Fault::argument);
   arguments.pop_back();
   return {expressions.lookup(select(attribute, arguments), last, attribute.sort == boolean_sort),
           attribute.sort};
 }
 
+Term Lowering::cell_at(const Attribute& attribute, const std::vector<Term>& arguments) {
+  const ExprId cell = select(attribute, arguments);
+  if (attribute.is_pointer) names.ledger.add_pointer(*names.sorts[attribute.sort].scalarset, cell);
+  return {cell, attribute.sort};
+}
+
+Term Lowering::collection_at(const Attribute& attribute, const std::vector<Term>& arguments) {
+  std::vector key{expressions.variable(attribute.first)};
+  std::ranges::transform(arguments, std::back_inserter(key), &Term::id);
+  const auto [entry, fresh] =
+      names.homes.try_emplace(std::move(key), expressions.constant(std::ssize(names.collections)));
+  if (fresh) {
+    Collection whole{.home = attribute, .arguments = arguments};
+    const Domain& last = attribute.domains.back();
+    spend(static_cast<std::size_t>(last.size()), system.variables[attribute.first].span);
+    std::vector<Term> all = arguments;
+    all.emplace_back();
+    for (Value offset = 0; offset < last.size(); ++offset) {
+      all.back().id = expressions.constant(last.min + offset);
+      whole.cells.push_back(select(attribute, all));
+    }
+    whole.can_fail = expressions[whole.cells[0]].can_fail;
+    names.collections.push_back(std::move(whole));
+  }
+  return {entry->second, attribute.set.value_or(list_sort)};
+}
+
 std::optional<Term> Lowering::built_in(SyntaxId name, SortId expected,
                                        std::span<const SyntaxId> arguments) {
   if (arguments.empty()) return std::nullopt;
-  if (name_of(tree()[name]) != "new" || arguments.size() != 1)
-    return read_list(name, arguments, *this);
+  const std::string word = name_of(tree()[name]);
+  if (word == "min" || word == "max") return extremum(name, arguments);
+  if (word == "size" && arguments.size() == 1) return size_of_set(arguments[0], *this);
+  if (word == "enabled" && arguments.size() == 1) return is_enabled(arguments[0], *this);
+  if (word != "new" || arguments.size() != 1) return read_list(name, arguments, *this);
   if (frame.effect == nullptr) {
     error(tree()[name].span, "'new' belongs after 'ensure', and does not nest");
     return Term{};
@@ -220,15 +264,9 @@ std::optional<Term> Lowering::built_in(SyntaxId name, SortId expected,
   const std::vector<Update>* effect = std::exchange(frame.effect, nullptr);
   Term result = term(arguments[0], expected);
   frame.effect = effect;
+  if (names.sorts[result.sort].members) return set_after(*effect, result, *this);
   result.id = value_after(*effect, result.id, expressions);
   return result;
-}
-
-std::optional<ExprId> Lowering::list(SyntaxId id) {
-  const Term result = dispatch(id, number_sort);
-  if (result.sort == list_sort) return result.id;
-  if (result.sort != error_sort) error(tree()[id].span, "expected a list");
-  return std::nullopt;
 }
 
 ExprId Lowering::select(const Attribute& attribute, const std::vector<Term>& arguments) {
@@ -250,7 +288,7 @@ ExprId Lowering::select(const Attribute& attribute, const std::vector<Term>& arg
       continue;
     }
     // The run's own bounds catch the first index. A later one could stray into the next row.
-    if (!offsets.empty() && !stays_in(system, given, range)) {
+    if (!offsets.empty() && !stays_in(given, range)) {
       checks.push_back(expressions.less_equal(expressions.constant(range.min), given));
       checks.push_back(expressions.less_equal(given, expressions.constant(range.max)));
     }
@@ -299,7 +337,7 @@ Term Lowering::expand(Definition& definition, Family* family, const std::vector<
 
 bool Lowering::enter_definition(SyntaxId id, const std::function<void(SyntaxId)>& visit) {
   auto [name, written] = split_call(tree(), id);
-  if (!is_name(tree()[name]) && tree()[name].kind != Kind::member) return false;
+  if (!is_name(tree()[name]) && (tree()[name].kind != Kind::member || is_field(name))) return false;
   condition(id);  // for its errors
   diagnostics_.throw_if_errors();
   Family* family = frame.family;
@@ -351,13 +389,11 @@ void Lowering::within(Definition& definition, Family* family, const std::vector<
   tree_ = outer_tree;
 }
 
-std::optional<ExprId> Lowering::probe_target(SyntaxId id) {
+std::optional<Term> Lowering::probe(const std::function<Term()>& lower) {
   probe_failed_ = false;
-  const Term result = target(id);
+  const Term result = lower();
   const bool failed = std::exchange(probe_failed_, std::nullopt).value();
-  if (failed || result.sort == error_sort || expressions[result.id].op == Op::lookup)
-    return std::nullopt;
-  return result.id;
+  return failed || result.sort == error_sort ? std::nullopt : std::optional{result};
 }
 
 Term Lowering::target(SyntaxId id) {
@@ -368,6 +404,15 @@ Term Lowering::target(SyntaxId id) {
   const SyntaxNode& applied = tree()[split_call(tree(), id).first];
   const Op op = expressions[result.id].op;
   const bool refers = is_name(applied) || applied.kind == Kind::member;
+  if (refers && names.sorts[result.sort].members && collection(result).home) return result;
+  if (op == Op::variable || op == Op::element) {
+    const VariableId first = expressions[result.id].variable();
+    const auto behind = names.list_runs.upper_bound(first);
+    if (behind != names.list_runs.begin() && first < std::prev(behind)->second) {
+      error(tree()[id].span, "a list changes only by its operations, such as add_to_tail");
+      return {};
+    }
+  }
   const bool is_cell =
       op == Op::lookup ||
       ((op == Op::variable || op == Op::element) &&

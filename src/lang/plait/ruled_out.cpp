@@ -48,15 +48,34 @@ void RuledOut::note_driven(ExprId target) {
   for (const VariableId id : run_of(node)) driven.insert(id);
 }
 
-void RuledOut::note_driven(const Clauses& clauses) {
+void RuledOut::note_driven(SyntaxId target, std::span<const Enclosure> around) {
+  if (around.empty()) {
+    while (lowering_.is_field(target)) target = lowering_.tree().children(target)[0];
+    const auto found = lowering_.probe([&] { return lowering_.target(target); });
+    if (!found || lowering_.expressions[found->id].op == Op::lookup) return;
+    if (!lowering_.names.sorts[found->sort].members) return note_driven(found->id);
+    for (const ExprId cell : lowering_.collection(*found).cells) note_driven(cell);
+    return;
+  }
+  const Enclosure& outer = around[0];
+  const auto go_on = [&] { note_driven(target, around.subspan(1)); };
+  if (outer.is_branch()) return go_on();
+  if (outer.kind == Enclosure::Kind::each)
+    return lowering_.for_each({&outer.part, 1}, [&](const std::vector<Term>&) { go_on(); });
+  const auto value = lowering_.probe([&] { return lowering_.term(outer.part); });
+  lowering_.let(outer.name, value.value_or(Term{}), go_on);
+}
+
+void RuledOut::note_driven(const Clauses& clauses, bool has_edges) {
+  const auto mark = lowering_.names.ledger.mark();
   for (const auto& statements : clauses.effect) {
     for (const StatementSyntax& statement : statements) {
-      if (statement.kind == StatementSyntax::Kind::list_operation) continue;
-      lowering_.for_each(statement.binders, [&](const std::vector<Term>&) {
-        if (const auto target = lowering_.probe_target(statement.target)) note_driven(*target);
-      });
+      if (statement.kind != StatementSyntax::Kind::list_operation &&
+          (!has_edges || std::ranges::any_of(statement.enclosures, &Enclosure::is_branch)))
+        note_driven(statement.target, statement.enclosures);
     }
   }
+  lowering_.names.ledger.drop(mark);
 }
 
 void RuledOut::settle(std::vector<Draft> drafts) {

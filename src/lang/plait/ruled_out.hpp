@@ -21,8 +21,9 @@ class RuledOut {
 public:
   explicit RuledOut(Lowering& lowering) : lowering_{lowering} {}
 
-  /// For clauses of the environment that gave no edge, with their parameters still bound.
-  void note_driven(const Clauses& clauses);
+  /// For clauses of the environment, with their parameters still bound. If they gave edges, a
+  /// constant may still have ruled out a branch.
+  void note_driven(const Clauses& clauses, bool has_edges);
   /// Adds the drafts that stay to the system.
   void settle(std::vector<Draft> drafts);
 
@@ -30,6 +31,7 @@ public:
 
 private:
   void note_driven(ExprId target);
+  void note_driven(SyntaxId target, std::span<const Enclosure> around);
 
   Lowering& lowering_;
 };

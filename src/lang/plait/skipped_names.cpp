@@ -14,6 +14,7 @@ public:
       : lowering_{lowering}, names_{lowering.names}, tree_{lowering.tree()} {
     for (const Sort& sort : names_.sorts) {
       for (const auto& entry : sort.literals) literals_.insert(entry.first);
+      for (const Field& field : sort.fields) fields_.insert(field.name);
     }
   }
 
@@ -49,8 +50,17 @@ public:
     const SyntaxNode& node = tree_[id];
     auto parts = tree_.children(id);
     if (is_name(node)) return name(id, place);
-    if (is_form(node, "@")) return;
-    if (is_form(node, "forall") || is_form(node, "exists") || is_form(node, "sum"))
+    if (is_form(node, "@") || is_form(node, "taken")) return;
+    if (node.kind == SyntaxNode::Kind::call && tree_[parts[0]].text == "enabled" &&
+        !names_.globals.contains("enabled"))
+      return;
+    if (is_form(node, "record")) {
+      for (std::size_t at = 1; at < parts.size(); at += 2) expression(parts[at], place);
+      return;
+    }
+    if (is_form(node, "let")) return expression(parts[2], after_let(parts[0], parts[1], place));
+    if (is_form(node, "forall") || is_form(node, "exists") || is_form(node, "sum") ||
+        is_form(node, "filter"))
       return expression(parts[1], inside(parts.first(1), place));
     if (node.kind == SyntaxNode::Kind::member) {
       if (place.is_skipped) member(parts[0], parts[1]);
@@ -70,6 +80,12 @@ private:
       if (lowering_.skipped.contains({&tree_, id}) && !lowering_.visited.contains({&tree_, id}))
         place.is_skipped = true;
     }
+    return place;
+  }
+
+  Place after_let(SyntaxId name, SyntaxId value, Place place) {
+    expression(value, place);
+    place.parameters.push_back(name_of(tree_[name]));
     return place;
   }
 
@@ -93,7 +109,15 @@ private:
     if (written.postcondition) expression(*written.postcondition, place);
     for (const auto& update : written.effect) {
       for (const StatementSyntax& statement : update) {
-        const Place inner = inside(statement.binders, place);
+        Place inner = place;
+        for (const Enclosure& outer : statement.enclosures) {
+          if (outer.is_branch()) {
+            expression(outer.part, inner);
+          } else {
+            inner = outer.kind == Enclosure::Kind::each ? inside({&outer.part, 1}, inner)
+                                                        : after_let(outer.name, outer.part, inner);
+          }
+        }
         expression(statement.target, inner);
         if (statement.kind == StatementSyntax::Kind::assignment) expression(statement.value, inner);
       }
@@ -101,14 +125,10 @@ private:
   }
 
   void name(SyntaxId id, const Place& place) {
-    constexpr auto built_in = std::to_array<std::string_view>(
-        {"new", "head", "last", "item", "length", "empty", "clear", "add_to_head", "add_to_tail",
-         "remove_from_head", "remove_from_tail"});
     const std::string word = name_of(tree_[id]);
     if (!place.is_skipped || names_.globals.contains(word) || names_.families.contains(word) ||
         literals_.contains(word) || std::ranges::count(place.parameters, word) > 0 ||
-        std::ranges::count(built_in, word) > 0 ||
-        (place.family != nullptr && place.family->members.contains(word)))
+        is_built_in(word) || (place.family != nullptr && place.family->members.contains(word)))
       return;
     lowering_.error(tree_[id].span, unknown_name("name", word, names_in(names_.globals)));
   }
@@ -117,8 +137,11 @@ private:
     if (tree_[owner].kind == SyntaxNode::Kind::call) owner = tree_.children(owner)[0];
     const auto found =
         is_name(tree_[owner]) ? names_.families.find(name_of(tree_[owner])) : names_.families.end();
-    if (found == names_.families.end())
-      return lowering_.error(tree_[owner].span, "expected an agent");
+    if (found == names_.families.end()) {
+      if (!fields_.contains(name_of(tree_[selector])))
+        lowering_.error(tree_[owner].span, "expected an agent, or a record with this field");
+      return;
+    }
     const Family& family = found->second;
     const std::string word = name_of(tree_[selector]);
     if (family.members.contains(word) ||
@@ -132,6 +155,7 @@ private:
   const Names& names_;
   const SyntaxTree& tree_;
   std::set<std::string> literals_;
+  std::set<std::string> fields_;
 };
 
 }  // namespace

@@ -67,13 +67,24 @@ struct ArraySyntax {
   SyntaxId last;
 };
 
+/// What stands before a statement, or before the block that it is in.
+struct Enclosure {
+  enum class Kind : std::uint8_t { each, then, otherwise, let };
+
+  Kind kind = Kind::each;
+  SyntaxId part;  ///< The binder, the condition, or the value.
+  SyntaxId name;  ///< Unless it is a condition.
+
+  [[nodiscard]] bool is_branch() const { return kind == Kind::then || kind == Kind::otherwise; }
+};
+
 struct StatementSyntax {
   enum class Kind : std::uint8_t { assignment, any_value, list_operation };
 
   Kind kind = Kind::assignment;
   SyntaxId target;  ///< Or the call of the operation.
   SyntaxId value;
-  std::vector<SyntaxId> binders;  ///< It is made for each tuple of these.
+  std::vector<Enclosure> enclosures;  ///< Outermost first.
 };
 
 struct Clauses {
@@ -126,6 +137,12 @@ struct ConditionSyntax {
   SyntaxId condition;
 };
 
+/// Such as `strong fairness of enter(1)`.
+struct FairnessSyntax {
+  bool is_strong = false;
+  SyntaxId actions;
+};
+
 struct PropertySyntax {
   enum class Kind : std::uint8_t {
     safety,
@@ -146,6 +163,7 @@ struct PropertySyntax {
   Body automaton;
   Question check;
   Span span;  ///< Of all of it.
+  std::vector<FairnessSyntax> fair_actions;
 };
 
 using Declaration = std::variant<ConstantSyntax, TypeSyntax, DefinitionSyntax, VariableSyntax,

@@ -1,0 +1,22 @@
+// Lowers what a property says about actions: `enabled(a)`, `@a`, and their fairness.
+//
+// LTL sees only states. So a step is told by a change of one variable, from one value to another,
+// that no other action can make. An action without such a change is refused, never approximated.
+#pragma once
+
+#include "lang/plait/lowering.hpp"
+#include "model/formula_builder.hpp"
+
+namespace unplait::plait {
+
+/// That one of the actions that the pattern names has a step.
+[[nodiscard]] Term is_enabled(SyntaxId pattern, Lowering& lowering);
+
+/// That the next step is one of theirs. This and the next give the node that they built last.
+FormulaId is_taken(SyntaxId pattern, FormulaBuilder& builder, Lowering& lowering);
+
+/// That the run is fair to each single action that is named.
+FormulaId is_fair(std::span<const FairnessSyntax> assumed, FormulaBuilder& builder,
+                  Lowering& lowering);
+
+}  // namespace unplait::plait
