@@ -8,16 +8,17 @@
 namespace unplait {
 namespace {
 
-/// Random protocols over `type N`, with quantifiers of both kinds, pointers and a broadcast.
+/// Random protocols over `type N`, with quantifiers of both kinds, pointers, sets and a broadcast.
 class ProtocolWriter {
 public:
-  explicit ProtocolWriter(std::uint64_t seed) : dice_{seed} {}
+  explicit ProtocolWriter(std::uint64_t seed) : dice_{seed}, has_sets_{seed % 3 == 2} {}
 
   std::string model() {
     has_pointers_ = dice_.percent(30);
     std::string text =
         "type N\nvar a(N), b(N): bool = false\nvar g: bool = false\nvar c: 0..4 = 0\n";
     if (has_pointers_) text += "var p(i: N): N = i\n";
+    if (has_sets_) text += "var s, t: set of N = {}\nvar o(N): N or none = none\n";
     for (int action = dice_.between(2, 4); action > 0; --action) {
       names_ = dice_.percent(25) ? Names{"i", "j"} : Names{"i"};
       text += fmt::format("action t{}(i: N{}) when ", action, names_.size() == 2 ? ", j: N" : "");
@@ -46,6 +47,7 @@ private:
 
   std::string condition(int depth) {
     const std::string sign = dice_.percent(50) ? "not " : "";
+    if (has_sets_ && dice_.percent(35)) return sign + condition_on_sets(depth);
     const std::size_t form = dice_.below(depth == 0 ? 4 : 9);
     if (form < 2) return fmt::format("{}{}({})", sign, "ab"[form], element());
     if (form == 2) return sign + 'g';
@@ -66,8 +68,47 @@ private:
                        form == 7 ? "->" : "and", body);
   }
 
+  std::string set(int depth) {
+    const std::size_t form = dice_.below(depth == 0 ? 3 : 6);
+    if (form < 2) return form == 0 ? "s" : "t";
+    if (form == 2) return '{' + element() + '}';
+    if (form < 5) {
+      const std::string left = set(0);
+      return fmt::format("({} {} {})", left, "+-*"[dice_.below(3)], set(0));
+    }
+    names_.emplace_back("m");
+    const std::string body = condition(0);
+    names_.pop_back();
+    return "{m in N: " + body + '}';
+  }
+
+  std::string condition_on_sets(int depth) {
+    const std::string one = element();
+    const std::string whole = set(depth > 0 ? 1 : 0);
+    switch (dice_.below(6)) {
+      case 0: return "empty(" + whole + ')';
+      case 1: return whole + (dice_.percent(50) ? " <= t" : " != s");
+      case 2: return "o(" + one + ") == " + (dice_.percent(50) ? "none" : element());
+      case 3: return fmt::format("(let v = o({}) in v != none and a(v))", one);
+      default: return one + " in " + whole;
+    }
+  }
+
+  std::string statement_on_sets(const std::string& target) {
+    switch (dice_.below(4)) {
+      case 0: return "s := s + " + set(1);
+      case 1: return "t := " + set(1);
+      case 2: return "o(" + target + ") := " + (dice_.percent(30) ? "none" : element());
+      default: {
+        const std::string test = condition(1);
+        return fmt::format("if {} then a({}) := true else {{ {} }}", test, target, statement());
+      }
+    }
+  }
+
   std::string statement() {
     const std::string target = element();
+    if (has_sets_ && dice_.percent(50)) return statement_on_sets(target);
     switch (dice_.below(has_pointers_ ? 8 : 7)) {
       case 0: return "g := " + condition(0);
       case 1: return "c := if c < 4 and not a(i) then c + 1 else c, a(i) := true";
@@ -81,6 +122,7 @@ private:
   }
 
   random::Dice dice_;
+  bool has_sets_;
   Names names_;
   bool has_pointers_ = false;
 };
