@@ -149,10 +149,12 @@ std::string Renamings::words(const Literal& literal, bool truth,
     constexpr auto symbols =
         std::to_array<std::string_view>({"!=", "==", "==", "!=", ">", "<=", ">=", "<", "<", ">="});
     const auto held = element_held(literal.variable, literal.value);
+    const bool is_none = families_[literal.variable]->holds && literal.value == 0;
     return fmt::format("{} {} {}", name,
                        symbols.at(2 * static_cast<std::size_t>(literal.kind) - (truth ? 1 : 2)),
                        literal.other ? name_of(*literal.other, bound)
                        : held        ? name_of(*held, bound)
+                       : is_none     ? "none"
                                      : type.spell(literal.value));
   }
   if (type.kind == Type::Kind::boolean) return (literal.value == 2) == truth ? name : "not " + name;
