@@ -177,7 +177,10 @@ TEST_P(ModelsTest, HasTheExpectedAnswers) {
   load(original, session);
   const Request written{.model = testing::TempDir() + model.filename().string() + '.' +
                                  std::to_string(getpid()) + ".plait"};
-  std::ofstream{written.model} << write_plait(session.task);
+  std::string text = write_plait(session.task);
+  for (const std::string& engine : comments(model, "too slow"))
+    text += "// too slow: " + engine + '\n';
+  std::ofstream{written.model} << text;
   for (const std::string& line : expectations) {
     const Expectation expected = expectation_of(line);
     const bool in_own_language = expected.query &&
