@@ -48,6 +48,29 @@ TEST_F(SizesTest, SmallInstancesNeverGiveHolds) {
               testing::HasSubstr("least size: N=4"));
 }
 
+TEST_F(SizesTest, WhatBreaksOnlyAtSizeSixIsNeverProved) {
+  const std::string six =
+      "var c(N): 0..5 = any\nvar z: 0..1 = 0\ndef has(k: 0..5) = exists i: N. c(i) == k\n"
+      "action idle do z := z\nlemma low(i: N): c(i) < 3\ninitial has(0) and has(1) and has(2)\n";
+  const std::string fails =
+      " (not (has(3) and has(4) and has(5)) or 1 / z == 1) and forall i: N. c(i) < 3";
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"var left: nat = sum i: N. 1\nsafety s: left < 6", "--property s"},
+      {"const n = sum i: N. 1\nvar g: bool = false\nsafety s: n < 6", "--property s"},
+      {"def n = sum i: N. 1\nvar g: 0..99 = 0\naction t(k: 1..n) do g := k\nsafety s: g < 6",
+       "--property s"},
+      {"var a: set of 0..1 = if (sum i: N. 1) < 6 then {} else {1}\nsafety s: a == {}",
+       "--property s"},
+      {"var x(N): 0..5 = any\naction t(n: nat) when n < 6 and forall i: N. x(i) != n",
+       "--deadlock-free"},
+      {six + "initial" + fails, "--assertions"},
+      {six + "constraint" + fails, "--assertions"}};
+  for (const auto& [model, question] : cases) {
+    write("m.plait", "type N\n" + model + '\n');
+    EXPECT_THAT(unplait("check m.plait " + question).out, testing::HasSubstr("size: N=6")) << model;
+  }
+}
+
 TEST_F(SizesTest, TheCertificateOfOneSizeIsNoneForAll) {
   write("crowd.plait", five_guests);
   EXPECT_EQ(unplait("check crowd.plait --property room -D Guest=1 --certificate one.cert").status,
@@ -103,7 +126,8 @@ TEST_F(SizesTest, WhatTellsElementsApartIsRefused) {
   for (const std::string use :
        {"safety s: x == 1", "safety s: forall i: N. i < x", "safety s: x + 1 > 0",
         "var n(i: N): int = i", "action t do forall i: N. x := i",
-        "safety s: (if g then 1 else x) == 1", "action t do g := x", "array r = g .. h"}) {
+        "safety s: (if g then 1 else x) == 1", "action t do g := x", "array r = g .. h",
+        "agent p(i: N) { def mine = g } action t do forall j: N. p(j).mine := f(j)"}) {
     write("m.plait", "type N\nvar x: N = any\nvar g, f(N), h: bool = false\n" + use + '\n');
     const Exit exit = unplait("check m.plait -D N=2");
     EXPECT_EQ(exit.status, 2) << use;

@@ -56,6 +56,9 @@ public:
         clauses_.postcondition
             ? Count::unbounded(clauses_.span, "a postcondition may rule out any choice")
             : read + guard.falsity + guard.safety;
+    if (!result_.parameters.empty())
+      result_.witnesses.falsity = result_.witnesses.falsity.for_each(
+          clauses_.span, "it takes another element to rule out each value of a parameter");
     return std::move(result_);
   }
 

@@ -41,10 +41,11 @@ ExprId counted(SyntaxId id, Lowering& lowering, Witnesses& witnesses) {
 void count_condition(ConditionSyntax::Kind kind, const Witnesses& own, Span span,
                      ModelWitnesses& model) {
   using enum ConditionSyntax::Kind;
-  if (kind == initial) model.start = model.start + own.of_true();
+  const Count lets_pass = own.of_true() | own.failure;  // one that fails rules nothing out
+  if (kind == initial) model.start = model.start + lets_pass;
   if (kind == final) model.standstill = model.standstill + own.of_false();
   if (kind != constraint) return;
-  model.named = model.named + own.of_true() + own.of_true();  // before a step, and after it
+  model.named = model.named + lets_pass + lets_pass;  // before a step, and after it
   model.standstill = Count::unbounded(span, "a constraint may rule out any step");
 }
 

@@ -148,8 +148,16 @@ Term Lowering::admit(Term result, const Domain& domain, Span span) {
   return {expressions.constant(domain.min)};
 }
 
+void Lowering::count_as_constant(WitnessLedger::Mark mark, Span span) {
+  const Count read = names.ledger.take(mark, false).exact();
+  names.witnesses.named =
+      names.witnesses.named + read.for_each(span, "this constant depends on the size");
+}
+
 Value Lowering::constant(SyntaxId id, const Domain& domain) {
+  const auto mark = names.ledger.mark();
   const auto result = expressions.constant_value(argument(id, domain).id);
+  count_as_constant(mark, tree()[id].span);
   if (!result) error(tree()[id].span, "expected a constant");
   return result.value_or(domain.min);
 }

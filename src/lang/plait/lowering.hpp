@@ -45,6 +45,8 @@ public:
   Term value(SyntaxId id, SortId sort);
   /// Requires a constant in the domain.
   Value constant(SyntaxId id, const Domain& domain);
+  /// For what was lowered since the mark, and becomes part of the model's shape.
+  void count_as_constant(WitnessLedger::Mark mark, Span span);
   /// Requires a variable, which may depend on the state, a set variable or a function's value.
   Term target(SyntaxId id);
   /// A term, which may also be a list.

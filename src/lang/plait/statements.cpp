@@ -59,6 +59,18 @@ void StatementLowering::add_within(const StatementSyntax& statement,
   tests_.pop_back();
 }
 
+bool StatementLowering::names_a_definition(SyntaxId member) const {
+  const SyntaxTree& tree = lowering_.tree();
+  SyntaxId owner = tree.children(member)[0];
+  if (tree[owner].kind == SyntaxNode::Kind::call) owner = tree.children(owner)[0];
+  if (!is_name(tree[owner])) return false;
+  const auto family = lowering_.names.families.find(name_of(tree[owner]));
+  if (family == lowering_.names.families.end()) return false;
+  const Symbols& members = family->second.members;
+  const auto found = members.find(name_of(tree[tree.children(member)[1]]));
+  return found != members.end() && std::holds_alternative<Definition>(found->second);
+}
+
 /// Whether the target, or what it is a member of, has the name as an argument.
 bool StatementLowering::has_argument(SyntaxId target, const std::string& name) const {
   const SyntaxTree& tree = lowering_.tree();
@@ -66,6 +78,7 @@ bool StatementLowering::has_argument(SyntaxId target, const std::string& name) c
   if (kind != SyntaxNode::Kind::call && kind != SyntaxNode::Kind::member) return false;
   const auto parts = tree.children(target);
   const auto is_it = [&](SyntaxId id) { return is_name(tree[id]) && name_of(tree[id]) == name; };
+  if (kind == SyntaxNode::Kind::member && names_a_definition(target)) return false;
   if (is_name(tree[parts[0]])) {
     const auto& globals = lowering_.names.globals;
     const Family* family = lowering_.frame.family;

@@ -54,6 +54,7 @@ private:
   Place place_of(SyntaxId target);
   ExprId any_value(SyntaxId written, const Place& place);
   ExprId disagreement(const Written& one, const Written& other);
+  [[nodiscard]] bool names_a_definition(SyntaxId member) const;
   [[nodiscard]] bool has_argument(SyntaxId target, const std::string& name) const;
   [[nodiscard]] bool is_apart(const StatementSyntax& statement, const std::string& name) const;
 

@@ -161,7 +161,9 @@ void VariableDeclarer::add_set(const VariableSyntax& syntax, const Head& head, S
   Attribute attribute = reserve_collection(outer, members, boolean_sort, head);
   attribute.set = sort;
   for_each_instance(head, outer, family, [&](const std::string& name, auto owner) {
+    const auto mark = names_.ledger.mark();
     const Term start = syntax.initial ? lowering_.value(*syntax.initial, sort) : Term{};
+    lowering_.count_as_constant(mark, head.span);
     for (Value offset = 0; offset < members.size(); ++offset) {
       std::optional<Value> initial;
       if (start.sort == sort) {
