@@ -22,6 +22,7 @@
 #include "lang/plait/writer.hpp"
 #include "oracle/responses.hpp"
 #include "pose/questions.hpp"
+#include "recheck/sizes.hpp"
 
 namespace unplait {
 namespace {
@@ -162,6 +163,13 @@ void expect_of_every_engine(Request request, const Expectation& expected) {
   EXPECT_GT(answers, 0) << "no engine answers " << expected.line;
 }
 
+bool is_for_every_size(const Request& request) {
+  if (!request.model.ends_with(".plait")) return false;
+  Session session = new_session();
+  load(request, session);
+  return lacks_sizes(session.task.system);
+}
+
 class ModelsTest : public testing::TestWithParam<std::string> {};
 
 TEST_P(ModelsTest, HasTheExpectedAnswers) {
@@ -169,6 +177,11 @@ TEST_P(ModelsTest, HasTheExpectedAnswers) {
   const Request original{.model = model, .settings = comments(model, "set")};
   const auto expectations = comments(model, "expect");
   ASSERT_FALSE(expectations.empty());
+  if (is_for_every_size(original)) {  // which only deduction proves, and nothing writes
+    for (const std::string& line : expectations)
+      EXPECT_EQ(answer(original, expectation_of(line)), expectation_of(line).value) << line;
+    return;
+  }
   for (const std::string& line : expectations)
     expect_of_every_engine(original, expectation_of(line));
 
