@@ -28,3 +28,11 @@ set(cold audit command engine_deduce flags lang_cif lang_dve lang_hoa lang_plait
 foreach(folder IN LISTS cold)
   target_compile_options(unplait_${folder} PRIVATE $<$<CONFIG:Release>:-Og>)
 endforeach()
+
+# The tests take less time than compiling for them does, so their build optimises the others less.
+foreach(target ${folders})
+  string(REPLACE unplait_ "" folder ${target})
+  if(UNPLAIT_TESTS AND NOT folder IN_LIST cold)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+endforeach()
