@@ -66,7 +66,8 @@ ReadOptions read_options(const Request& request, const Limits& limits) {
            .narrows_channels = is_free && request.saved_report.empty(),
            .grows_slots = grows_slots(request),
            .shrinks_colours = transforms,
-           .only_if_forced = limits.certify}};
+           .only_if_forced = limits.certify,
+           .is_for_saved_runs = !request.saved_report.empty()}};
 }
 
 const Language& load(const Request& request, Session& session) {

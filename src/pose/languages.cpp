@@ -18,6 +18,8 @@
 namespace unplait {
 namespace {
 
+constexpr const char* bounded_lists_setting = "--bounded-lists";
+
 Model read_ll_net(FileId file, const ReadOptions&, Workspace& workspace) {
   return {{.system = lower(read_pep(file, workspace.sources, workspace.diagnostics))},
           std::make_unique<NetScope>()};
@@ -40,9 +42,12 @@ Model read_with_settings(FileId file, const ReadOptions& options, Workspace& wor
       files.push_back(workspace.sources.add(name, setting));
     return files;
   };
-  const std::vector<FileId> saved = as_sources("the report's --set", options.saved_settings);
+  std::vector<std::string> constants = options.saved_settings;
+  const bool had_bounds = std::erase(constants, bounded_lists_setting) > 0;
+  const std::vector<FileId> saved = as_sources("the report's --set", constants);
   return read_plait(file, workspace.sources, workspace.diagnostics,
-                    as_sources("--set", options.settings), saved, options.has_elsewhere);
+                    as_sources("--set", options.settings), saved, options.has_elsewhere,
+                    had_bounds || !options.liberties.is_for_saved_runs);
 }
 
 void refuse_foreign_flags(const ReadOptions& options, const Language& language,
@@ -136,6 +141,8 @@ std::vector<std::string> settings_of(const Language& language, const ReadOptions
 }
 
 std::vector<std::string> with_choices(std::vector<std::string> settings, const Scope& scope) {
+  std::erase(settings, bounded_lists_setting);
+  if (has_inferred_bounds(scope)) settings.emplace_back(bounded_lists_setting);
   record_colours(scope, settings);
   record_promela_choices(scope, settings);
   return settings;

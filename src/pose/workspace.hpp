@@ -20,11 +20,12 @@ enum class Purpose : std::uint8_t { check, replay, describe, simulate, other };
 
 /// What a reader may leave out of a model where the questions cannot tell.
 struct Liberties {
-  bool merges_steps = false;      ///< Promela's local ones.
-  bool narrows_channels = false;  ///< Promela's.
-  bool grows_slots = false;       ///< The caller asks for more processes as runs need them.
-  bool shrinks_colours = false;   ///< By merging or sampling them.
-  bool only_if_forced = false;    ///< It does that only where the whole net would be too large.
+  bool merges_steps = false;       ///< Promela's local ones.
+  bool narrows_channels = false;   ///< Promela's.
+  bool grows_slots = false;        ///< The caller asks for more processes as runs need them.
+  bool shrinks_colours = false;    ///< By merging or sampling them.
+  bool only_if_forced = false;     ///< It does that only where the whole net would be too large.
+  bool is_for_saved_runs = false;  ///< Lists get bounds only if the settings say that they had.
 };
 
 struct ReadOptions {

@@ -9,6 +9,7 @@ using testing::HasSubstr;
 using testing::Not;
 using FrozenTest = ProgramTest;
 using RequirementTrapsTest = ProgramTest;
+using SavedListsTest = ProgramTest;
 using SymbolicTracesTest = ProgramTest;
 
 TEST_F(FrozenTest, AConditionOnEveryIntegerIsProvedOrBroken) {
@@ -42,6 +43,14 @@ TEST_F(RequirementTrapsTest, AFindingOnBitsIsSettledAndInWords) {
     EXPECT_EQ(exit.status, start == 2 ? 0 : 1);
     EXPECT_THAT(exit.out, HasSubstr("(flags & 2) == 0"));
   }
+}
+
+TEST_F(SavedListsTest, AReportReplaysOnTheReadingThatItWasMadeOn) {
+  std::filesystem::copy(UNPLAIT_SOURCE_DIR "/tests/cli/saved_lists", folder);
+  EXPECT_EQ(unplait("replay model.plait report.json").status, 0);
+  EXPECT_EQ(unplait("check model.plait --property single --json >bounded.json").status, 1);
+  EXPECT_THAT(read("bounded.json"), HasSubstr("--bounded-lists"));
+  EXPECT_EQ(unplait("replay model.plait bounded.json").status, 0);
 }
 
 TEST_F(SymbolicTracesTest, EveryClassOfTracesIsListedOrThoseToAGoal) {

@@ -183,9 +183,14 @@ Model read_with_bounds(FileId file, const Sources& sources, Diagnostics& diagnos
 
 }  // namespace
 
+bool has_inferred_bounds(const Scope& scope) {
+  const auto* own = dynamic_cast<const plait::PlaitScope*>(&scope);
+  return own != nullptr && !own->names.inferred_bounds.empty();
+}
+
 Model read_plait(FileId file, const Sources& sources, Diagnostics& diagnostics,
                  std::span<const FileId> settings, std::span<const FileId> saved,
-                 bool has_elsewhere) {
+                 bool has_elsewhere, bool infers_bounds) {
   Model model = read_with_bounds(file, sources, diagnostics, settings, saved, has_elsewhere, {});
   // If the guards bound every list, the same model is also one of plain variables.
   std::map<std::uint32_t, Value> bounds;
@@ -195,7 +200,7 @@ Model read_plait(FileId file, const Sources& sources, Diagnostics& diagnostics,
     bounds.emplace(growth.place, *growth.longest);
     has_growth = has_growth || growth.is_added_to;
   }
-  if (!has_growth || model.task.system.requirements.are_stated()) return model;
+  if (!infers_bounds || !has_growth || model.task.system.requirements.are_stated()) return model;
   try {
     Diagnostics repeated;
     Model plain = read_with_bounds(file, sources, repeated, settings, saved, has_elsewhere,

@@ -12,6 +12,9 @@ namespace unplait {
 /// longer has its constant.
 [[nodiscard]] Model read_plait(FileId file, const Sources& sources, Diagnostics& diagnostics,
                                std::span<const FileId> settings, std::span<const FileId> saved = {},
-                               bool has_elsewhere = false);
+                               bool has_elsewhere = false, bool infers_bounds = true);
+
+/// Whether it is the scope of a `.plait` model whose lists got their bounds from the guards.
+[[nodiscard]] bool has_inferred_bounds(const Scope& scope);
 
 }  // namespace unplait
