@@ -224,6 +224,7 @@ private:
         continue;
       }
       std::vector<Certificate> lemmas;
+      lemmas.reserve(proof->invariant.size());
       for (const std::string& text : proof->invariant)
         lemmas.push_back(infer("lemma", {}, {}, text));
       file.answers.push_back({result.name, Outcome::holds, infer("sizes", {}, std::move(lemmas))});

@@ -26,7 +26,7 @@ std::vector<Question> posed_findings(Workspace& workspace,
   for (const requirements::Finding& finding : survey.findings()) {
     if (is_note(finding.kind) || finding.restricted) continue;
     if (!finding.question) throw Obstacle{"no invariant can settle " + finding.name};
-    questions.push_back(*finding.question);
+    questions.emplace_back(*finding.question);
   }
   return questions;
 }

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "cli/program.hpp"
@@ -42,8 +43,8 @@ TEST_F(CausalTest, FairnessAppliesAlongAnAgent) {
 TEST_F(CausalTest, TheFutureIsCausalAndFairnessAppliesToIt) {
   for (const std::string engine : {"explicit", "unfold"}) {
     const auto status = [&](const std::string& formula, const std::string& more) {
-      return unplait("check service.plait --set n=1 --engine " + engine + " --causal '" + formula +
-                     "' " + more)
+      return unplait(fmt::format("check service.plait --set n=1 --engine {} --causal '{}' {}",
+                                 engine, formula, more))
           .status;
     };
     EXPECT_EQ(status("@ask -> eventually(@grant)", ""), 1);

@@ -50,7 +50,7 @@ void Samples::explore(std::size_t states) {
   }
 }
 
-bool Samples::explore_from(State state) {
+bool Samples::explore_from(const State& state) {
   const std::size_t before = states_.size();
   add(state);
   open_.assign(1, &*known_.find(renamings_.canonical(state)));

@@ -15,7 +15,7 @@ public:
   Samples(const System& system, const Renamings& renamings, Context& context);
 
   /// Adds a reachable state, and some that follow it. False if none of them is new.
-  bool explore_from(State state);
+  bool explore_from(const State& state);
   [[nodiscard]] const std::vector<const State*>& states() const { return states_; }
 
   struct Match {

@@ -13,7 +13,7 @@
 
 namespace unplait::structure {
 
-using MarkingId = Id<struct MarkingTag>;
+using MarkingId = Id<struct StoredMarkingTag>;
 
 class Markings {
 public:

@@ -329,6 +329,7 @@ void Lowering::extend(std::span<const SyntaxId> parameters, std::span<const Doma
   if (const auto type = names.sorts[range.sort].scalarset) {
     names.ledger.add_loop(*type, tree()[first].span);
     std::vector<Term> bound;
+    bound.reserve(frame.bindings.size());
     for (const auto& binding : frame.bindings) bound.push_back(binding.second);
     names.witnesses.depth = names.witnesses.depth | (names.elements_among(bound) + Count{*type});
   }
