@@ -82,7 +82,9 @@ Claim check_monitor(const System& system, ExprId invariant, const UnfoldOptions&
   while (true) {
     const Net net = net_to_unfold(view.product(), options);
     MonitorStates states{system, view.product(), invariant};
-    Unfolder unfolder{net, {.order = options.order, .observer = &states}, options, context};
+    // Clocks try each condition of a place, and a monitor multiplies those as the prefix grows.
+    const Method rows{.clocks_from = SIZE_MAX};
+    Unfolder unfolder{net, {.order = options.order, .observer = &states}, options, context, rows};
     while (true) {
       unfolder.grow();
       if (states.violation) {
