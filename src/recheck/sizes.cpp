@@ -16,6 +16,7 @@ namespace unplait {
 namespace {
 
 constexpr Value largest_checked_size = 8;
+constexpr std::size_t most_parts_of_a_start = 1'000'000;
 
 void verify_instance(const EverySize& asked, Instance& instance, cert::Means& means) {
   const std::vector<Goal> goals = instance.goals(asked);
@@ -28,11 +29,17 @@ void verify_instance(const EverySize& asked, Instance& instance, cert::Means& me
   for (const Goal& goal : goals) cert::verify_exclusion(within, goal, infer("induction", {0, 0}));
 }
 
-bool can_start(const System& system, Context& context) {
+/// A proof would be empty if the initial conditions left only a few small sizes.
+void require_start(const EverySize& asked, Context& context) {
+  const Sizes sizes(asked.types.scalarsets.size(), largest_checked_size);
+  const Instance large{asked, sizes, {}, context, false};
+  const System& system = large.workspace.task.system;
   bool found = is_initial(system, default_state(system));
+  const auto stop = [&](const State&) { return !(found = true); };
+  if (!found) for_each_initial_state(system, context, stop, most_parts_of_a_start);
   if (!found)
-    for_each_initial_state(system, context, [&](const State&) { return !(found = true); });
-  return found;
+    throw Obstacle{
+        fmt::format("with {}, {}", join(size_settings(asked.types, sizes), " and "), no_start)};
 }
 
 }  // namespace
@@ -172,14 +179,7 @@ void verify_for_every_size(const EverySize& asked, std::span<const std::string> 
       done.push_back(sizes);
     }
   }
-  cert::require(std::ranges::any_of(
-                    done,
-                    [&](const Sizes& sizes) {
-                      return can_start(
-                          Instance{asked, sizes, {}, means.context, false}.workspace.task.system,
-                          means.context);
-                    }),
-                no_start);
+  require_start(asked, means.context);
 }
 
 }  // namespace unplait

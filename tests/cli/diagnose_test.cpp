@@ -151,5 +151,17 @@ TEST_F(DiagnoseTest, ReplayChecksExplanations) {
   expect(shell("sed -i 's/when a//' w.plait; $U replay w.plait s.json"), 1, "causes no alarm");
 }
 
+TEST_F(DiagnoseTest, NoRowOfAlarmsIsLostOrReadBackward) {
+  const auto refusal = [&](const std::string& table) {
+    write("log.csv", table);
+    return unplait("diagnose fibre_ring.plait --observe 'receiver(_).alarm' --seen-file log.csv")
+        .err;
+  };
+  EXPECT_THAT(refusal("sensor,alarm\nwest,receiver(0).alarm\n#1,receiver(1).alarm\n"),
+              testing::HasSubstr("log.csv:3:1: error: this may be a row or a comment"));
+  EXPECT_THAT(refusal("time,alarm\n1:00:01 PM,receiver(0).alarm\n11:59:00 AM,receiver(1).alarm\n"),
+              testing::HasSubstr("earlier than a row above it"));
+}
+
 }  // namespace
 }  // namespace unplait

@@ -71,6 +71,16 @@ TEST_F(SizesTest, WhatBreaksOnlyAtSizeSixIsNeverProved) {
   }
 }
 
+TEST_F(SizesTest, AProofIsNeverAboutAFewSmallSizesAlone) {
+  const std::string head = "type N\nvar c(N): bool = any\nvar g: bool = false\nsafety s: not g\n";
+  write("few.plait", head + "initial forall i: N, j: N. i != j -> c(i) != c(j)\n");
+  const Exit exit = unplait("check few.plait --property s");
+  EXPECT_EQ(exit.status, 3);
+  EXPECT_THAT(exit.out, testing::HasSubstr("with N=8, the model has no initial state"));
+  write("many.plait", head + "initial exists i: N, j: N. c(i) != c(j)\n");
+  EXPECT_EQ(unplait("check many.plait --property s").status, 0);
+}
+
 TEST_F(SizesTest, TheCertificateOfOneSizeIsNoneForAll) {
   write("crowd.plait", five_guests);
   EXPECT_EQ(unplait("check crowd.plait --property room -D Guest=1 --certificate one.cert").status,
