@@ -58,7 +58,8 @@ Urgency PnmlTiming::read_transition(XmlElement transition) {
   if (transition.attribute("urgent") == "true" || (delay && !allows_any_time(delay)))
     is_constrained_ = true;
   const Urgency urgency = urgency_of(transition);
-  has_plain_ = has_plain_ || urgency == Urgency::plain;
+  // The writer says so of one that neither goes first nor gives way.
+  if (urgency == Urgency::plain && tool_property(transition, "rank") != "none") has_plain_ = true;
   read_priority(transition, urgency);
   return urgency;
 }

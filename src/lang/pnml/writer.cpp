@@ -58,7 +58,7 @@ std::string label(std::string_view name, std::string_view text) {
 
 class PnmlWriter {
 public:
-  explicit PnmlWriter(const Net& net) : net_{net}, ids_{net} {}
+  explicit PnmlWriter(const Net& net) : net_{net}, ids_{net}, is_ranked_{has_priorities(net)} {}
 
   std::string write() && {
     text_ = fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
@@ -93,6 +93,9 @@ private:
     if (transition.urgency != Urgency::plain)
       labels +=
           fmt::format("<timed><value>{}</value></timed>", transition.urgency == Urgency::timed);
+    else if (is_ranked_)
+      labels += R"(<toolspecific tool="unplait" version="1"><property key="rank">none</property>)"
+                "</toolspecific>";
     text_ += fmt::format("      <transition id=\"{}\">{}</transition>\n", id, labels);
     for (const Arc& arc : transition.inputs) write_arc(place_ids_[arc.place], id, arc, "");
     for (const Arc& arc : transition.reads) write_arc(place_ids_[arc.place], id, arc, "test");
@@ -162,6 +165,7 @@ private:
 
   const Net& net_;
   XmlIds ids_;
+  bool is_ranked_;
   Table<PlaceId, std::string> place_ids_;
   std::size_t arcs_ = 0;
   std::string text_;
