@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cctype>
 #include <map>
 
@@ -25,7 +26,7 @@ public:
         rest_{trimmed(query.attribute("query"))} {}
 
   Question read() {
-    const std::string_view path = take();
+    const std::string_view path = take_path();
     if (path != "EF" && path != "AG" && path != "EG" && path != "AF")
       xml_.fail(query_, "it does not start with EF, AG, EG or AF");
     const ExprId condition = as(false, junction(false));
@@ -63,6 +64,17 @@ private:
     const std::string_view word = peek();
     rest_ = trimmed(rest_.substr(word.size()));
     return word;
+  }
+
+  /// Older files spell it as UPPAAL does.
+  std::string_view take_path() {
+    for (const auto& [old, path] :
+         {std::pair{"E<>", "EF"}, {"A[]", "AG"}, {"E[]", "EG"}, {"A<>", "AF"}}) {
+      if (!rest_.starts_with(old)) continue;
+      rest_ = trimmed(rest_.substr(3));
+      return path;
+    }
+    return take();
   }
 
   bool accept(std::string_view word) { return lower_case(peek()) == word && !take().empty(); }
@@ -166,8 +178,12 @@ Question tapaal_question(const XmlDocument& xml, XmlElement query, System& syste
   if (is_one_of<Invariant, Reachable, UpperBound, Unsupported>(question)) return question;
   // The two logics differ on what follows a deadlock.
   if (type == "ltl" && is_one_of<Ltl>(question)) return question;
-  if (type == "ltl") return Unsupported{"LTL about some path is not supported"};
-  if (type != "ctl" && features.attribute("isTimed") != "false")
+  const auto* branching = std::get_if<Ctl>(&question);
+  if (type == "ltl" &&
+      (branching == nullptr ||
+       std::ranges::count(branching->nodes, Ctl::Kind::some_next, &Ctl::Node::kind) > 0))
+    return Unsupported{"LTL about some path is not supported"};
+  if (type != "ctl" && type != "ltl" && features.attribute("isTimed") != "false")
     return Unsupported{"a timed run may wait for ever, which the untimed net does not show"};
   if (is_one_of<Ctl>(question)) return question;
   StateFormulaReader states{xml, system, diagnostics, nullptr};

@@ -45,6 +45,12 @@ bool is_coloured_label(std::string_view label, std::string_view owner) {
   return is_one_of(owner, {"net", "page"}) && label == "declaration";
 }
 
+bool declares_only_dot(XmlElement declaration) {
+  return std::ranges::all_of(
+      declaration.child("structure").child("declarations").children(),
+      [](XmlElement sort) { return sort.name() == "namedsort" && sort.child("dot"); });
+}
+
 }  // namespace
 
 bool is_pnml_arc(std::string_view element_name) {
@@ -56,6 +62,9 @@ PnmlDialect::PnmlDialect(const XmlDocument& xml) : xml_{xml} {
     if (!constants_.emplace(constant.attribute("name"), constant).second)
       xml.fail(constant, "this constant is declared twice");
   }
+  const XmlElement features = xml.root().child("feature");
+  has_only_dots_ = features && features.attribute("isColored") != "true" &&
+                   std::ranges::all_of(xml.root().children("declaration"), declares_only_dot);
 }
 
 void PnmlDialect::refuse(XmlElement where, std::string_view features) const {
@@ -80,13 +89,25 @@ void PnmlDialect::vet_attributes(XmlElement object) {
   }
 }
 
+bool PnmlDialect::is_idle_colour(XmlElement object, XmlElement label) const {
+  if (!has_only_dots_ || is_coloured_) return false;
+  const std::string_view name = label.name();
+  if (object.name() == "pnml") return name == "declaration";
+  if (is_pnml_arc(object.name()))
+    return name == "hlinscription" && !object.attribute("weight").empty();
+  return object.name() == "place" && !object.attribute("initialMarking").empty() &&
+         (name == "hlinitialMarking" || (name == "type" && text_of(label) == "dot"));
+}
+
 void PnmlDialect::vet_label(XmlElement object, XmlElement label) {
   const std::string_view name = label.name();
   if (name == "ports" && !label.children().empty()) refuse(label, "modules with ports");
-  if (is_known(name, object.name())) return;
+  if (is_known(name, object.name()) || is_idle_colour(object, label)) return;
   if (is_coloured_ && is_coloured_label(name, object.name())) return;
   if (is_one_of(name, {"hlinitialMarking", "hlinscription", "declaration", "condition"}) ||
       (name == "type" && label.child("structure"))) {
+    if (!is_coloured_ && xml_.root().child("feature"))
+      xml_.fail(label, "colours are not read from TAPAAL's own files; export the net as PNML");
     xml_.fail(label, is_coloured_
                          ? fmt::format("a <{}> cannot have a <{}>", object.name(), name)
                          : "this label needs a coloured net: give the <net> the type symmetricnet");

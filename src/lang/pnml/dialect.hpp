@@ -34,6 +34,8 @@ public:
 
 private:
   void vet_label(XmlElement object, XmlElement label);
+  /// Whether it is one of the labels that TAPAAL saves in a net without colours, and does not use.
+  [[nodiscard]] bool is_idle_colour(XmlElement object, XmlElement label) const;
   void vet_attributes(XmlElement object);
   /// Refuses a label that holds more than `text_of` sees.
   void vet_text(XmlElement label) const;
@@ -47,6 +49,7 @@ private:
   std::string token_class_;
   std::size_t token_classes_ = 0;
   bool is_coloured_ = false;
+  bool has_only_dots_ = false;
 };
 
 [[nodiscard]] bool is_pnml_arc(std::string_view element_name);

@@ -76,6 +76,7 @@ public:
       shared_[{false, node.attribute("name")}].declaration = node;
     for (const ChosenNet& one : chosen) add_net(one, is_composed_ ? nullptr : options.sketch);
     for (const TransitionId id : net_.transitions.ids()) finish(id);
+    if (!element.attribute("active").empty()) refuse_orphans();
     if (is_composed_) {
       drop_shared_captions(net_.places);
       drop_shared_captions(net_.transitions);
@@ -341,6 +342,18 @@ private:
         if (capacities_[arc.place] != 0)
           xml_.fail(element, "reset arcs on a place with a capacity are not supported");
         extras_.resets.emplace_back(id, arc.place);
+    }
+  }
+
+  /// Such a transition can hide every deadlock, which TAPAAL would find.
+  void refuse_orphans() const {
+    for (const TransitionId id : net_.transitions.ids()) {
+      const Transition& transition = net_.transitions[id];
+      if (!colours_ && transition.inputs.empty() && transition.outputs.empty() &&
+          transition.inhibitors.empty() && transition.reads.empty())
+        xml_.fail(transition_elements_[id],
+                  "this transition has no arcs, so TAPAAL leaves it out, although "
+                  "it may fire for ever; connect it or remove it");
     }
   }
 
