@@ -4,18 +4,22 @@
 #include "command/premises.hpp"
 #include "command/writers.hpp"
 #include "lang/net/dot.hpp"
+#include "pose/fair_net.hpp"
 #include "pose/questions.hpp"
 #include "transform/monitored.hpp"
 
 namespace unplait {
 namespace {
 
-std::vector<OutputFormat<Task>> model_formats(const Request& request, Context& context) {
+std::vector<OutputFormat<Task>> model_formats(const Request& request, Session& session) {
+  Context& context = session.context;
   std::vector<OutputFormat<Task>> formats;
   for (const ModelWriter& writer : model_writers()) {
     const auto write = [&, writer](const Task& task) {
       if (task.system.surplus)
         throw Obstacle{"it would lose the net's timing; give --untimed if that is meant"};
+      if (has_fair_transitions(*session.scope))
+        throw Obstacle{"it would lose the fairness of the net's transitions"};
       const bool is_net = writer.writes_net || task.system.circuit;
       if (const auto why = is_net ? why_no_net(task.system, context) : std::nullopt)
         throw Obstacle{*why};
@@ -46,7 +50,7 @@ void warn_if_protocols_split(const Request& request, Session& session) {
 }  // namespace
 
 Report run_convert(const Request& request, Session& session) {
-  Output<Task> output{request.output, model_formats(request, session.context), session};
+  Output<Task> output{request.output, model_formats(request, session), session};
   load(request, session);
   warn_if_protocols_split(request, session);
   if (request.queries.empty()) {

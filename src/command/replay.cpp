@@ -15,6 +15,7 @@
 #include "lang/net/coloured_scope.hpp"
 #include "portfolio/plan.hpp"
 #include "pose/cases.hpp"
+#include "pose/fair_net.hpp"
 #include "pose/questions.hpp"
 #include "recheck/recheck.hpp"
 #include "report/json.hpp"
@@ -140,6 +141,9 @@ private:
     }
     if (const auto flaw = cases ? cases->find_flaw(kind, claim) : std::nullopt)
       return {saved.name, saved.outcome, fails, *flaw};
+    if (auto why = why_not_fair(asked, claim.outcome, claim.evidence, *session_.scope,
+                                session_.task.system))
+      return {saved.name, saved.outcome, fails, {std::move(*why)}};
     if (const ColouredScope* coloured = as_coloured(session_.scope.get())) {
       if (auto flaw = coloured->find_flaw(claim.evidence, session_.task.system))
         return {saved.name, saved.outcome, fails, {std::move(*flaw)}};

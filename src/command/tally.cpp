@@ -1,9 +1,11 @@
 #include "command/tally.hpp"
 
+#include "check/checker.hpp"
 #include "check/replay.hpp"
 #include "command/slots.hpp"
 #include "lang/net/coloured_scope.hpp"
 #include "lang/promela/reader.hpp"
+#include "pose/fair_net.hpp"
 #include "pose/questions.hpp"
 #include "report/diagnosis.hpp"
 
@@ -14,6 +16,13 @@ std::optional<PropertyId> ask_for_shortage(Session& session) {
   const ExprId shortage = short_of_slots(*session.scope, session.task.system);
   if (shortage == Expressions::falsity || session.own_check) return std::nullopt;
   return session.task.properties.add({"slots", Reachable{shortage}});
+}
+
+void hold_to_fairness(Result& result, const Session& session) {
+  const Claim& claim = result.answer.verdict.claim();
+  if (auto reason = why_not_fair(result.question, claim.outcome, claim.evidence, *session.scope,
+                                 session.task.system))
+    result.answer = {Checker::unknown(std::move(*reason))};
 }
 
 }  // namespace
@@ -52,6 +61,7 @@ std::vector<Result> Tally::answers(const std::string& stop) const {
 
 Report Tally::qualified(std::vector<Result> results, const std::string& stop) const {
   premises_.qualify(results, board_, stop);
+  for (Result& result : results) hold_to_fairness(result, session_);
   drop_idle_sides(results);
   number_repeats(results);
   return {
@@ -102,6 +112,7 @@ void Tally::watch_slots(PropertyId id, const Answer& answer) {
 void Tally::announce(std::size_t at, const std::string& stop) const {
   Result result = results_[at];
   premises_.qualify(result, board_, stop);
+  hold_to_fairness(result, session_);
   if (!is_side_of_a_fault(result)) session_.announce(result);
 }
 

@@ -19,6 +19,7 @@
 #include "lang/spec/reader.hpp"
 #include "lang/stg/reader.hpp"
 #include "pose/cases.hpp"
+#include "pose/fair_net.hpp"
 
 namespace unplait {
 namespace {
@@ -31,7 +32,8 @@ Model read_ll_net(FileId file, const ReadOptions&, Workspace& workspace) {
 }
 
 Model read_lola_net(FileId file, const ReadOptions&, Workspace& workspace) {
-  return {read_lola(file, workspace.sources, workspace.diagnostics), std::make_unique<NetScope>()};
+  LolaNet net = read_lola(file, workspace.sources, workspace.diagnostics);
+  return {std::move(net.task), scope_of_fair_net(std::move(net.fair))};
 }
 
 /// `INITIAL` is the marking with the token that a workflow net has been given since it was read.
@@ -42,10 +44,8 @@ void restate_initial(FileId file, Workspace& workspace) {
   std::vector<Property> fresh =
       read_lola_formulas(file, properties[PropertyId{0}].span.offset, workspace.sources,
                          workspace.task.system, repeated);
-  for (const PropertyId id : properties.ids()) {
-    if (!std::holds_alternative<Unsupported>(properties[id].question))
-      properties[id].question = std::move(fresh.at(id.index()).question);
-  }
+  for (const PropertyId id : properties.ids())
+    properties[id].question = std::move(fresh.at(id.index()).question);
 }
 
 Model read_tina_net(FileId file, const ReadOptions& options, Workspace& workspace) {

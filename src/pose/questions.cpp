@@ -17,6 +17,7 @@
 #include "pose/alarms.hpp"
 #include "pose/cases.hpp"
 #include "pose/circuits.hpp"
+#include "pose/fair_net.hpp"
 #include "pose/premises.hpp"
 #include "question/observation.hpp"
 #include "syntax/spelling.hpp"
@@ -194,6 +195,7 @@ std::vector<Asked> ask(const Query& query, Workspace& workspace) {
     alone.fairness = fairness != nullptr && !ignores_fairness(property.question) ? query.fairness
                                                                                  : Fairness::none;
     if (alone.fairness != Fairness::none) *fairness = alone.fairness;
+    assume_fairness(property.question, *workspace.scope, workspace.task.system);
   }
   return all;
 }

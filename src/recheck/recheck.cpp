@@ -6,6 +6,7 @@
 #include "certificate/reading.hpp"
 #include "certificate/verify.hpp"
 #include "lang/net/coloured_scope.hpp"
+#include "pose/fair_net.hpp"
 #include "pose/premises.hpp"
 #include "pose/questions.hpp"
 #include "question/traits.hpp"
@@ -53,6 +54,7 @@ public:
   Rechecker(const cert::File& file, Workspace& workspace, cert::Means& means)
       : file_{file},
         task_{workspace.task},
+        scope_{*workspace.scope},
         coloured_{as_coloured(workspace.scope.get())},
         premises_{pose_premises(workspace.task)},
         subject_{task_.system, means} {}
@@ -64,6 +66,8 @@ public:
     cert::require(!premises_.has_no_start, no_start);
     if (task_.system.surplus && traits_of(question).lasting != answer.outcome)
       throw Rejected{*task_.system.surplus};
+    if (const auto why = why_not_fair(question, answer.outcome, {}, scope_, task_.system))
+      throw Rejected{*why};
     cert::require(answer.figures.empty() || (answer.outcome == Outcome::holds &&
                                              is_one_of<UpperBound, BoundedResponse>(question)),
                   "this answer has no figures");
@@ -105,6 +109,7 @@ private:
 
   const cert::File& file_;
   const Task& task_;
+  const Scope& scope_;
   const ColouredScope* coloured_;
   PosedPremises premises_;
   cert::Subject subject_;

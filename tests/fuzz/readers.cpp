@@ -115,7 +115,7 @@ private:
     } else if (language == "tpn") {
       model_.task.system = lower(read_woflan(file, sources_, diagnostics_));
     } else if (language == "lola") {
-      model_.task = read_lola(file, sources_, diagnostics_);
+      model_.task = read_lola(file, sources_, diagnostics_).task;
     } else if (language == "g") {
       model_.task.system = read_stg(file, sources_, diagnostics_);
     } else if (language == "spec") {

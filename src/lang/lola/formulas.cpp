@@ -45,11 +45,12 @@ public:
     std::vector<Property> all;
     do {
       start_ = words_.span();
-      const bool has_keyword = words_.accept("FORMULA");
-      Question question = question_of(truth(formula()), has_keyword);
+      has_keyword_ = words_.accept("FORMULA");
+      Question question = at_bound() ? bound() : question_of(truth(formula()));
       all.push_back({all.empty() ? "formula" : fmt::format("formula-{}", all.size() + 1),
                      std::move(question), start_});
-      if (!words_.accept(";") && !words_.peek().empty() && words_.peek() != "FORMULA")
+      if (!words_.accept(";") && !words_.accept(":") && !words_.peek().empty() &&
+          words_.peek() != "FORMULA")
         words_.fail_expected("an operator, or the end of the formula");
     } while (!words_.peek().empty());
     diagnostics_.throw_if_errors();
@@ -60,6 +61,26 @@ public:
 
 private:
   static constexpr int deepest = 200;
+
+  [[nodiscard]] bool at_bound() const {
+    if (words_.peek() != "MAX") return false;
+    LolaScanner ahead = words_;
+    ahead.take();
+    return ahead.peek() == "(";
+  }
+
+  Question bound() {
+    words_.take();
+    words_.take();
+    std::vector<ExprId> places;
+    do {
+      if (!words_.at_name() || words_.at_number()) words_.fail_expected("the name of a place");
+      const Span span = words_.span();
+      places.push_back(atoms_.tokens(words_.take(), span));
+    } while (words_.accept("+"));
+    words_.expect(")");
+    return UpperBound{expressions_.sum(places)};
+  }
 
   [[nodiscard]] LolaTerm truth(LolaTerm term) const {
     if (term.kind == 'n') words_.fail_expected("a comparison");
@@ -114,29 +135,38 @@ private:
   }
 
   /// The operators that the next word stands for, from the outermost.
-  [[nodiscard]] std::string_view prefixes() const {
+  [[nodiscard]] std::string_view prefixes(const LolaScanner& words) const {
     static const std::map<std::string_view, std::string_view> spellings{
         {"NOT", "!"},        {"ALLPATH", "A"},    {"EXPATH", "E"},      {"ALWAYS", "G"},
         {"GLOBALLY", "G"},   {"EVENTUALLY", "F"}, {"NEXTSTEP", "X"},    {"NEXTSTATE", "X"},
         {"REACHABLE", "EF"}, {"INVARIANT", "AG"}, {"IMPOSSIBLE", "AG!"}};
-    const std::string_view word = words_.peek();
+    const std::string_view word = words.peek();
     if (const auto found = spellings.find(word); found != spellings.end()) return found->second;
     if (word.size() > 6 || word.find_first_not_of("AEGFX") != word.npos) return {};
     if (!atoms_.is_place(word)) return word;
-    LolaScanner ahead = words_;
+    LolaScanner ahead = words;
     ahead.take();
     return ahead.peek().empty() || is_any_of(ahead.peek()[0], "<>=!#+-*)") ? "" : word;
   }
 
+  /// Only LoLA 2 takes a formula without the keyword, and its temporal operators bind tightly.
+  [[nodiscard]] bool joins_temporal_formulas() const {
+    LolaScanner ahead = words_;
+    if (has_keyword_ || (!ahead.accept("AND") && !ahead.accept("OR"))) return false;
+    while (ahead.peek() == "(" || ahead.peek() == "NOT") ahead.take();
+    return !prefixes(ahead).empty();
+  }
+
   LolaTerm unary() {
     if (++depth_ > deepest) diagnostics_.fail(words_.span(), "the formula is nested too deeply");
-    const std::string_view operators = prefixes();
+    const std::string_view operators = prefixes(words_);
     if (!operators.empty()) words_.take();
     LolaTerm term = operators.empty() ? comparison() : unary();
     for (std::size_t at = operators.size(); at-- > 0;)
       term = joined(operators[at], std::move(term));
     constexpr auto binary = std::to_array<std::string_view>({"AND", "OR", "XOR", "->", "<->"});
-    if (!operators.empty() && operators != "!" && std::ranges::count(binary, words_.peek()) > 0)
+    if (!operators.empty() && operators != "!" && std::ranges::count(binary, words_.peek()) > 0 &&
+        !joins_temporal_formulas())
       diagnostics_.fail(words_.span(),
                         "add parentheses to show how far the temporal operator goes");
     --depth_;
@@ -242,12 +272,12 @@ private:
     return ltl.nodes.add(std::move(node));
   }
 
-  Question question_of(const LolaTerm& term, bool has_keyword) {
-    if (term.kind == 'c' && has_keyword) {
-      diagnostics_.warning(start_,
-                           "without a temporal operator, this asks whether the condition "
-                           "can be reached");
-      return Reachable{term.atom};
+  Question question_of(const LolaTerm& term) {
+    if (term.kind == 'c' && has_keyword_) {
+      // LoLA 2 means the initial marking. To LoLA 1, the way that it was compiled gives the rest.
+      return Unsupported{
+          "the versions and modes of LoLA differ on a FORMULA without a temporal operator; write "
+          "EF, AG or the like before it"};
     }
     const LolaTerm& path = is_any_of(term.kind, "AE") ? term.operands[0] : term;
     if (path.operands.size() == 1 && path.operands[0].kind == 'c') {
@@ -270,6 +300,7 @@ private:
   NetAtoms atoms_;
   Span start_;
   int depth_ = 0;
+  bool has_keyword_ = false;
   bool wants_transition_ = false;
 };
 

@@ -20,7 +20,7 @@ public:
         diagnostics_{diagnostics},
         words_{file, sources, diagnostics} {}
 
-  Task read() && {
+  LolaNet read() && {
     if (words_.peek() == "SORT" || words_.peek() == "FUNCTION")
       diagnostics_.fail(words_.span(), "LoLA's high-level nets are not supported");
     words_.expect("PLACE");
@@ -28,19 +28,38 @@ public:
     for (const auto [place, tokens] : arcs()) net_.places[place].tokens = tokens;
     while (words_.accept("TRANSITION")) read_transition();
     Task task{lower(std::move(net_))};
-    if (words_.peek().empty()) return task;
-    if (words_.peek() != "FORMULA") words_.fail_expected("'TRANSITION' or 'FORMULA'");
-    for (Property& property :
-         read_lola_formulas(file_, words_.span().offset, sources_, task.system, diagnostics_)) {
-      if (is_fair_ && is_one_of<Ltl, Ctl>(property.question))
-        property.question =
-            Unsupported{"the net's fairness of single transitions is not supported"};
-      task.properties.add(std::move(property));
+    std::vector<FairTransition> fair = lower_fairness(task.system.expressions);
+    if (!words_.peek().empty()) {
+      if (words_.peek() != "FORMULA") words_.fail_expected("'TRANSITION' or 'FORMULA'");
+      for (Property& property :
+           read_lola_formulas(file_, words_.span().offset, sources_, task.system, diagnostics_))
+        task.properties.add(std::move(property));
     }
-    return task;
+    return {std::move(task), std::move(fair)};
   }
 
 private:
+  struct Assumption {
+    ActionId action;
+    bool is_strong;
+    std::vector<Arc> outputs;
+  };
+
+  std::vector<FairTransition> lower_fairness(Expressions& expressions) const {
+    std::vector<FairTransition> fair;
+    fair.reserve(assumptions_.size());
+    for (const auto& [action, is_strong, outputs] : assumptions_) {
+      std::vector<ExprId> marked;
+      marked.reserve(outputs.size());
+      for (const Arc& arc : outputs) {
+        const ExprId tokens = expressions.variable(VariableId{arc.place.index()});
+        marked.push_back(expressions.less_equal(expressions.constant(arc.weight), tokens));
+      }
+      fair.push_back({action, is_strong, expressions.all(marked)});
+    }
+    return fair;
+  }
+
   /// SAFE promises a bound, and enforces none.
   void read_places() {
     if (words_.accept("SAFE")) {
@@ -87,15 +106,15 @@ private:
     if (!transitions_.insert(words_.take()).second)
       diagnostics_.fail(transition.span,
                         fmt::format("the transition '{}' is declared twice", transition.name));
-    if (const Span span = words_.span(); words_.accept("WEAK") || words_.accept("STRONG")) {
-      words_.expect("FAIR");
-      if (!std::exchange(is_fair_, true))
-        diagnostics_.warning(span, "no question assumes the fairness of single transitions");
-    }
+    const bool is_strong = words_.accept("STRONG");
+    const bool is_fair = is_strong || words_.accept("WEAK");
+    if (is_fair) words_.expect("FAIR");
     words_.expect("CONSUME");
     transition.inputs = arcs();
     words_.expect("PRODUCE");
     transition.outputs = arcs();
+    if (is_fair)
+      assumptions_.push_back({ActionId{net_.transitions.size()}, is_strong, transition.outputs});
     net_.transitions.add(std::move(transition));
   }
 
@@ -106,12 +125,12 @@ private:
   Net net_;
   std::unordered_map<std::string_view, PlaceId> places_;
   std::unordered_set<std::string_view> transitions_;
-  bool is_fair_ = false;
+  std::vector<Assumption> assumptions_;
 };
 
 }  // namespace
 
-Task read_lola(FileId file, const Sources& sources, Diagnostics& diagnostics) {
+LolaNet read_lola(FileId file, const Sources& sources, Diagnostics& diagnostics) {
   return LolaReader{file, sources, diagnostics}.read();
 }
 
