@@ -6,9 +6,9 @@ _unplait() {
   if ((COMP_CWORD == 1)); then
     choices="--help --version $("$1" --help | sed -n 's/^  \([a-z]\+\)  .*/\1/p')"
   elif [[ $word == -* ]]; then
-    choices=$("$1" "${COMP_WORDS[1]}" --help 2>&1 | sed -n 's/^  \(-.,\)\?\(--[a-z-]*\).*/\2/p')
+    choices=$("$1" "${COMP_WORDS[1]}" --help-all 2>&1 | sed -n 's/^  \(-.,\)\?\(--[a-z-]*\).*/\2/p')
   elif [[ $before =~ ^--[a-z-]+$ ]]; then
-    choices=$("$1" "${COMP_WORDS[1]}" --help 2>&1 |
+    choices=$("$1" "${COMP_WORDS[1]}" --help-all 2>&1 |
       sed -n "s/^  $before \([a-z_]*|[a-z_|]*\).*/\1/p" | tr '|' ' ')
   fi
   mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")

@@ -38,8 +38,8 @@ def roff(text: str) -> str:
     return "\\&" + re.sub(r"[^ -~]", lambda found: f"\\[u{ord(found[0]):04X}]", text)
 
 
-def section(title: str, *command: str) -> list[str]:
-    summary, usage, *rest = ask(*command, "--help").splitlines()
+def section(title: str, *asking: str) -> list[str]:
+    summary, usage, *rest = ask(*asking).splitlines()
     lines = [f".SH {title}", ".B " + roff(usage.removeprefix("Usage:")), ".PP", roff(summary + ".")]
     for line in rest:
         if not line:
@@ -63,15 +63,15 @@ def main() -> None:
     version = ask("--version").strip()
     if version.startswith("unplait-check"):
         lines = [f'.TH UNPLAIT-CHECK 1 "" "{version}"', ".SH NAME",
-                 "unplait\\-check \\- verify the certificates of unplait", *section("DESCRIPTION"),
-                 ".SH SEE ALSO", ".BR unplait (1)"]
+                 "unplait\\-check \\- verify the certificates of unplait",
+                 *section("DESCRIPTION", "--help"), ".SH SEE ALSO", ".BR unplait (1)"]
         Path(sys.argv[2]).write_text("\n".join(lines) + "\n")
         return
     lines = [f'.TH UNPLAIT 1 "" "{version}"', ".SH NAME",
              "unplait \\- verify concurrent systems", ".SH SYNOPSIS",
              ".B unplait", ".I COMMAND MODEL", ".RI [ FLAG ...]"]
     for command in re.findall(r"^  ([a-z]+)  ", ask("--help"), re.MULTILINE):
-        lines += section(command.upper(), command)
+        lines += section(command.upper(), command, "--help-all")
     Path(sys.argv[2]).write_text("\n".join(lines) + "\n" + ENDING)
 
 

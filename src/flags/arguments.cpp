@@ -10,7 +10,8 @@
 #include "base/diagnostics.hpp"
 #include "base/machine.hpp"
 #include "command/roster.hpp"
-#include "flags/flags.hpp"
+#include "flags/command_flags.hpp"
+#include "flags/help.hpp"
 #include "syntax/spelling.hpp"
 
 namespace unplait {
@@ -25,11 +26,6 @@ struct CommandForm {
 
 constexpr auto command_forms = std::to_array<CommandForm>({
     {Command::check, "check", "Answer questions about a model, with a trace where one shows it",
-     "With no question: the model's declared properties, --deadlock-free, and for .plait,\n"
-     "Promela and DVE --assertions. A CIF model, or one with controllable actions, gets\n"
-     "--bounded-response, --finite-response, --nonblocking-under-control, --confluence\n"
-     "and --assertions. A .plait model with events or unbounded data also gets\n"
-     "--consistency, --completeness and --safety.\n\n"
      "Examples:\n"
      "  unplait check examples/philosophers.pnml\n"
      "  unplait check examples/mutex.ll_net --invariant 'critical_0 + critical_1 <= 1'\n"
@@ -140,7 +136,10 @@ std::variant<Invocation, Help, BadUsage> read_arguments(int count, const char* c
   CLI::App app{form->summary, fmt::format("unplait {}", form->name)};
   app.footer(form->examples);
   Invocation invocation{.limits = {.threads = default_threads()}};
-  add_flags(form->command, app, invocation);
+  app.set_help_all_flag("--help-all", "The same, and explain every flag")
+      ->group(form->command == Command::check ? "Options" : "");
+  Flags flags{app, invocation};
+  add_flags(form->command, flags);
   const auto refusal = [&](std::string_view cause) {
     BadUsage bad = bad_usage(cause, app.get_name());
     const CLI::Option* junit = app.get_option_no_throw("--junit");
@@ -150,7 +149,9 @@ std::variant<Invocation, Help, BadUsage> read_arguments(int count, const char* c
   try {
     app.parse(with_numbers_attached({arguments + 2, arguments + count}));
   } catch (const CLI::CallForHelp&) {
-    return Help{app.help()};
+    return Help{help_of(app, false)};
+  } catch (const CLI::CallForAllHelp&) {
+    return Help{help_of(app, true)};
   } catch (const CLI::ExtrasError&) {
     return refusal(stray_word(app, app.remaining().at(0)));
   } catch (const CLI::ParseError& error) {

@@ -168,6 +168,11 @@ TEST_F(CommandsTest, BadUsageIsExitStatusTwo) {
 TEST_F(CommandsTest, HelpNamesTheCommandsAndTheirFlags) {
   EXPECT_THAT(unplait("--help").out, HasSubstr("replay"));
   EXPECT_THAT(unplait("check --help").out, HasSubstr("--invariant EXPR"));
+  const std::string circuit = unplait("check any.g --help").out;
+  EXPECT_LT(circuit.find("\n  --csc  "), circuit.find("\n  --invariant"));
+  EXPECT_THAT(circuit, HasSubstr("\n  Controllers: --confluence "));
+  EXPECT_THAT(unplait("check --help --format promela").out, HasSubstr("\n  --max-processes N"));
+  EXPECT_THAT(unplait("check any.g --help-all").out, HasSubstr("\n  --confluence  "));
   EXPECT_THAT(unplait("--version").out, testing::MatchesRegex("unplait [0-9.]+\n"));
 }
 
