@@ -68,7 +68,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The unplait developers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Verifier for concurrent systems")
 set(CPACK_PACKAGE_DESCRIPTION
-    "Checks Petri nets, communicating automata, Promela, CIF controllers and\nrequirements.")
+    "Checks Petri nets, workflows, asynchronous circuits, communicating automata,\nPromela, CIF controllers and requirements, and synthesises supervisors.")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

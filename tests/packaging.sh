@@ -18,11 +18,16 @@ unplait check $examples/philosophers.pnml | grep -q '^deadlock-free: violated'
 unplait check $examples/readers_writers.spec | grep -q '^target: holds'
 unplait check $examples/readers_writers.spec --certificate saved.cert >/dev/null
 unplait-check $examples/readers_writers.spec saved.cert | grep -q '^target: holds, verified'
+unplait check $examples/order.pnml $examples/circuits | grep -q '^models: 3; hold: 1, violated: 2'
+unplait synthesise $examples/synthesis/buffer.cif -o supervisor.cif >/dev/null
+unplait check supervisor.cif --controllable | grep -q '^controllable: holds'
 for program in unplait unplait-check; do
   groff -man -ww -Tutf8 -P-cbou /usr/share/man/man1/$program.1 >>manual.txt 2>>warnings.txt
 done
 grep -q 'unplait-check .OPTIONS. MODEL FILE' manual.txt
-grep -q -- '--deadlock-free' manual.txt
+for word in --deadlock-free --relaxed-sound --csc SYNTHESISE DIAGNOSE; do
+  grep -q -- $word manual.txt
+done
 diff /dev/null warnings.txt
 
 for name in asmjit cadical cli11 fmt gmp libstdc++ nlohmann-json pugixml z3 GPL-3 LGPL-3; do
@@ -37,6 +42,8 @@ completions() {
            COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _unplait unplait; echo "${COMPREPLY[*]}"' - "$@"
 }
 [ "$(completions unplait co)" = "count convert" ]
+[ "$(completions unplait sy)" = synthesise ]
+[ "$(completions unplait check --cs)" = --csc ]
 [ "$(completions unplait check --dead)" = --deadlock-free ]
 [ "$(completions unplait check --engine sy)" = symbolic ]
 

@@ -90,6 +90,10 @@ struct Result {
   std::vector<std::string> invariant;  ///< The conjuncts of a proof, in SMT-LIB.
   /// Of a check of requirements. One is violated if it can be reached.
   std::vector<Result> findings;
+  /// Why a workflow fails, in words, under labels such as "fails" and "left over".
+  std::map<std::string, std::string> facts{};
+  /// Its path, in a check of many. One that is refused has one unknown result, without a name.
+  std::string model{};
 };
 
 class Report {
@@ -115,7 +119,8 @@ private:
 struct Listeners {
   std::function<void(const std::string& text)> warning{};
   std::function<void(const std::string& name, Verdict)> answer{};
-  /// Output that comes before the report's: the lines of `--contest`, or of many models.
+  /// Output that comes before the report's: the lines of `--contest`, or of many models. The
+  /// report of those then has only verdicts, unless `--json` is given.
   std::function<void(const std::string& text)> output{};
   /// For `simulate --choose`. Gives the user's line, or nothing once there are no more.
   std::function<std::optional<std::string>(const std::string& prompt)> prompt{};

@@ -16,9 +16,11 @@ struct api::Report::Contents {
   std::optional<std::string> help;  ///< Takes the report's place.
   unplait::Figures printed;      ///< Those that the listener already has the contest's lines for.
   std::optional<Roster> roster;  ///< Takes the report's place.
+  std::vector<Result> roster_results;  ///< Made while each model was still there.
   bool has_printed_lines = false;
 };
 
 [[nodiscard]] api::Verdict public_verdict(Outcome outcome);
+[[nodiscard]] std::vector<api::Result> public_results(const Report& report, bool with_evidence);
 
 }  // namespace unplait

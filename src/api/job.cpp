@@ -25,11 +25,22 @@ std::vector<std::string> command_line(const Model& model, const std::vector<Ques
 /// Lines of text are handed out as they come.
 Report check_many(const Invocation& invocation, const Listeners& listeners, Session& session) {
   const bool is_streamed = listeners.output && invocation.style == Style::text;
-  const RosterListeners ears{is_streamed ? listeners.output : nullptr,
-                             [&](const std::string& text) {
-                               if (listeners.warning) listeners.warning(text);
-                             }};
   Report::Contents contents{.style = invocation.style, .has_printed_lines = is_streamed};
+  const auto warn = [&](const std::string& text) {
+    if (listeners.warning) listeners.warning(text);
+  };
+  const auto keep = [&](const std::string& model, const unplait::Report& report) {
+    std::vector<Result> results = public_results(report, !is_streamed);
+    if (results.empty())
+      results.push_back({.reason = report.unfinished.value_or(""), .assurance = "undecided"});
+    for (Result& result : results) {
+      result.model = model;
+      if (listeners.answer && result.verdict != Verdict::unknown)
+        listeners.answer(fmt::format("{}: {}", model, result.name), result.verdict);
+      contents.roster_results.push_back(std::move(result));
+    }
+  };
+  const RosterListeners ears{is_streamed ? listeners.output : nullptr, warn, keep};
   const Roster& roster = contents.roster.emplace(
       check_each(invocation.request, !is_streamed, session.context, ears, session.diagnostics));
   const std::optional<std::string> fault = roster.internal_error;

@@ -39,14 +39,19 @@ api::Trace public_trace(const System& system, Trace trace, const std::vector<Ste
   return run;
 }
 
+api::Result public_answer(const std::string& name, const Answer& answer) {
+  const Claim& claim = answer.verdict.claim();
+  return {name,
+          public_verdict(claim.outcome),
+          claim.reason,
+          answer.engine,
+          std::string{name_of(answer.verdict.assurance())},
+          public_figures(claim.figures)};
+}
+
 api::Result public_result(const std::string& name, const Answer& answer, const System* system) {
   const Claim& claim = answer.verdict.claim();
-  api::Result result{name,
-                     public_verdict(claim.outcome),
-                     claim.reason,
-                     answer.engine,
-                     std::string{name_of(answer.verdict.assurance())},
-                     public_figures(claim.figures)};
+  api::Result result = public_answer(name, answer);
   for (const Lasso& run : runs_in(claim.evidence))
     result.traces.push_back(public_trace(*system, run.stem, run.loop));
   if (const auto* lasso = std::get_if<Lasso>(&claim.evidence))
@@ -59,11 +64,35 @@ api::Result public_result(const std::string& name, const Answer& answer, const S
   return result;
 }
 
+api::Result public_result(const Result& result, const System* system) {
+  api::Result shown = public_result(result.name, result.answer, system);
+  const std::vector<const Trace*> listed = listed_runs(result);
+  if (!listed.empty()) shown.traces.clear();
+  for (const Trace* trace : listed) shown.traces.push_back(public_trace(*system, *trace));
+  for (const requirements::Finding& finding : result.findings) {
+    if (is_note(finding.kind) || finding.restricted) continue;
+    shown.findings.push_back(public_result(finding.name, finding.answer, system));
+    if (finding.step) shown.findings.back().traces = {public_trace(*system, trace_of(finding))};
+  }
+  return shown;
+}
+
 }  // namespace
 
 api::Verdict public_verdict(Outcome outcome) {
   if (outcome == Outcome::unknown) return api::Verdict::unknown;
   return outcome == Outcome::holds ? api::Verdict::holds : api::Verdict::violated;
+}
+
+std::vector<api::Result> public_results(const Report& report, bool with_evidence) {
+  std::vector<api::Result> all;
+  all.reserve(report.results.size());
+  for (const Result& result : report.results) {
+    all.push_back(with_evidence ? public_result(result, setting_of(result, report).system)
+                                : public_answer(result.name, result.answer));
+    if (result.story) all.back().facts = public_figures(result.story->facts);
+  }
+  return all;
 }
 
 namespace api {
@@ -78,25 +107,11 @@ Verdict Report::verdict() const {
 }
 
 std::vector<Result> Report::results() const {
-  std::vector<Result> all;
-  for (const unplait::Result& result : contents_->report.results) {
-    const System* system = setting_of(result, contents_->report).system;
-    all.push_back(public_result(result.name, result.answer, system));
-    const std::vector<const unplait::Trace*> listed = listed_runs(result);
-    if (!listed.empty()) all.back().traces.clear();
-    for (const unplait::Trace* trace : listed)
-      all.back().traces.push_back(public_trace(*system, *trace));
-    for (const requirements::Finding& finding : result.findings) {
-      if (is_note(finding.kind) || finding.restricted) continue;
-      all.back().findings.push_back(public_result(finding.name, finding.answer, system));
-      if (finding.step)
-        all.back().findings.back().traces = {public_trace(*system, trace_of(finding))};
-    }
-  }
-  return all;
+  return contents_->roster ? contents_->roster_results : public_results(contents_->report, true);
 }
 
 Figures Report::figures() const {
+  if (contents_->roster) return public_figures(contents_->roster->totals);
   Figures figures = public_figures(contents_->report.figures);
   figures.merge(public_figures(diagnosis_figures(contents_->report)));
   return figures;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 #include <set>
 #include <thread>
 
@@ -12,6 +13,7 @@
 #include "base/files.hpp"
 #include "base/hash.hpp"
 #include "base/machine.hpp"
+#include "command/roster.hpp"
 #include "flags/arguments.hpp"
 
 namespace unplait::cluster {
@@ -56,8 +58,19 @@ Job job_of(const std::string& line, Span span, Diagnostics& diagnostics) {
 
   std::uint64_t hash = 0;
   for (const std::string& word : job.words) hash = hash_text(hash, word);
-  std::set<std::string> inputs{request.model, request.saved_report, request.audit.ample_file};
+  std::set<std::string> inputs{request.saved_report, request.audit.ample_file};
   for (const Query& query : request.queries) inputs.insert(query.file);
+  inputs.insert(request.observation.files.begin(), request.observation.files.end());
+  if (request.command == Command::replay) inputs.insert(request.certificate);
+  if (has_many_models(request)) {
+    for (const std::string& model : models_of(request, diagnostics)) {
+      hash = hash_text(hash, model);
+      // The job refuses the others in their turn.
+      if (std::ifstream{model} && std::filesystem::is_regular_file(model)) inputs.insert(model);
+    }
+  } else {
+    inputs.insert(request.model);
+  }
   inputs.erase("");
   for (const std::string& path : inputs) {
     Sources content;

@@ -37,6 +37,12 @@ std::vector<std::string> findings_of(const Json& report) {
   std::vector<std::string> lines;
   for (const auto& [name, value] : report.at("figures").items())
     lines.push_back(name + ": " + value.get<std::string>());
+  if (report.contains("models")) {
+    for (const Json& one : report["models"])
+      lines.push_back(one.at("model").get<std::string>() + ": " +
+                      one.at("verdict").get<std::string>());
+    return lines;
+  }
   for (const Json& result : report.at("results")) {
     std::string& line = lines.emplace_back(result.at("name").get<std::string>());
     line += ": " + result.at("verdict").get<std::string>();

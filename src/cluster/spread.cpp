@@ -18,6 +18,7 @@ Context* interruptible = nullptr;  // a signal handler takes no argument
 std::optional<std::string> why_not_spread(const Request& request, const Limits& limits) {
   if (request.command != Command::check && request.command != Command::count)
     return "only 'check' and 'count' can use all ranks";
+  if (has_many_models(request)) return "only one model can use all ranks";
   if (request.options.engine && request.options.engine != EngineKind::explicit_search)
     return "only explicit search can use all ranks";
   const SearchOrder order = request.options.search.order;

@@ -109,11 +109,12 @@ public:
     if (violated > 0) roster_.outcome = Outcome::violated;
     roster_.summary = fmt::format("models: {}; hold: {}, violated: {}, unknown: {}, refused: {}\n",
                                   models, holds, violated, unknown, refused);
-    roster_.json = to_json(reports_, {{"models", std::to_string(models)},
-                                      {"holds", std::to_string(holds)},
-                                      {"violated", std::to_string(violated)},
-                                      {"unknown", std::to_string(unknown)},
-                                      {"refused", std::to_string(refused)}});
+    roster_.totals = {{"models", std::to_string(models)},
+                      {"holds", std::to_string(holds)},
+                      {"violated", std::to_string(violated)},
+                      {"unknown", std::to_string(unknown)},
+                      {"refused", std::to_string(refused)}};
+    roster_.json = to_json(reports_, roster_.totals);
     if (!junit.empty()) write_file(junit, to_junit(suites_, whole_.elapsed()), diagnostics);
     return std::move(roster_);
   }
@@ -129,6 +130,7 @@ private:
         '\n';
     roster_.lines += line;
     if (listeners_.line) listeners_.line(line);
+    listeners_.report(request.model, report);
     if (wants_json_)
       reports_.push_back(
           {request.model, is_refused ? "refused" : name_of(outcome), to_json(report)});
@@ -158,15 +160,8 @@ bool may_be_model(const std::string& path, const Request& request) {
           (!request.format.empty() || !extension_of(path).empty()));
 }
 
-Roster check_each(const Request& request, bool wants_json, const Context& whole,
-                  const RosterListeners& listeners, Diagnostics& diagnostics) {
-  if (!request.output.empty() || !request.page.empty() || !request.certificate.empty() ||
-      !request.proofs.empty() || request.printed || request.census)
-    diagnostics.fail(
-        {}, "-o, --report, --certificate, --proofs, --printed and --contest are for one model");
-  Request one = request;
-  one.is_one_of_many = true;
-  std::vector<std::string> named = std::exchange(one.more_models, {});
+std::vector<std::string> models_of(const Request& request, Diagnostics& diagnostics) {
+  std::vector<std::string> named = request.more_models;
   named.insert(named.begin(), request.model);
   std::vector<std::string> models;
   for (const std::string& path : named) {
@@ -177,6 +172,19 @@ Roster check_each(const Request& request, bool wants_json, const Context& whole,
     if (found.empty()) found.push_back(path);  // to be refused in its turn
     std::ranges::move(found, std::back_inserter(models));
   }
+  return models;
+}
+
+Roster check_each(const Request& request, bool wants_json, const Context& whole,
+                  const RosterListeners& listeners, Diagnostics& diagnostics) {
+  if (!request.output.empty() || !request.page.empty() || !request.certificate.empty() ||
+      !request.proofs.empty() || request.printed || request.census)
+    diagnostics.fail(
+        {}, "-o, --report, --certificate, --proofs, --printed and --contest are for one model");
+  Request one = request;
+  one.is_one_of_many = true;
+  one.more_models.clear();
+  const std::vector<std::string> models = models_of(request, diagnostics);
   for (const std::string& model : models) {
     one.model = model;
     vet_outputs(one, {}, diagnostics);

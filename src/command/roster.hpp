@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "command/request.hpp"
-#include "evidence/claim.hpp"
+#include "report/report.hpp"
 
 namespace unplait {
 
@@ -12,6 +12,7 @@ struct Roster {
   Outcome outcome = Outcome::holds;  ///< A model that is refused counts as unknown.
   std::string lines;                 ///< One for each model.
   std::string summary;
+  Figures totals;
   std::string json;
   std::optional<std::string> internal_error;
 };
@@ -22,9 +23,13 @@ struct Roster {
 /// Whether a further word of the command line can be a model or a folder of them.
 [[nodiscard]] bool may_be_model(const std::string& path, const Request& request);
 
+/// Folders stand for the models below them. One that has none is listed itself. Throws BadInput.
+[[nodiscard]] std::vector<std::string> models_of(const Request& request, Diagnostics& diagnostics);
+
 struct RosterListeners {
   std::function<void(const std::string&)> line;        ///< May be empty.
   std::function<void(const std::string&)> diagnostic;  ///< Hears those of each model.
+  std::function<void(const std::string& model, const Report&)> report;
 };
 
 /// Writes the JUnit file. `whole` has the limits, and says when to stop. Throws BadInput.

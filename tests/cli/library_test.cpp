@@ -70,6 +70,31 @@ TEST(LibraryTest, ALimitOrACancellationKeepsWhatIsKnown) {
   EXPECT_THAT(limited.run().results().at(1).reason, HasSubstr("time limit"));
 }
 
+TEST(LibraryTest, ManyModelsGiveEveryResult) {
+  const std::string order = example("order.pnml").path;
+  const Report report =
+      Job{std::vector<std::string>{"check", "missing.pnml", order, "--sound"}}.run();
+  const std::vector<Result> results = report.results();
+  ASSERT_EQ(results.size(), 2);
+  EXPECT_EQ(results[0].model, "missing.pnml");
+  EXPECT_EQ(results[0].verdict, Verdict::unknown);
+  EXPECT_THAT(results[0].reason, HasSubstr("cannot"));
+  EXPECT_EQ(results[1].model, order);
+  EXPECT_EQ(results[1].facts.at("fails"), "proper completion");
+  EXPECT_EQ(results[1].traces.size(), 1);
+  EXPECT_EQ(report.figures().at("refused"), "1");
+}
+
+TEST(LibraryTest, CircuitsAndSupervisorsNeedNoOtherInterface) {
+  const Result conflict = Job{example("circuits/halver.g"), {{"csc"}}}.run().results().at(0);
+  EXPECT_EQ(conflict.verdict, Verdict::violated);
+  EXPECT_EQ(conflict.traces.size(), 2);
+  Job synthesis{std::vector<std::string>{"synthesise", example("synthesis/buffer.cif").path}};
+  const Report report = synthesis.run();
+  EXPECT_EQ(report.results().at(0).verdict, Verdict::holds);
+  EXPECT_TRUE(report.figures().contains("states"));
+}
+
 TEST(LibraryTest, AnyCommandRuns) {
   Job job{std::vector<std::string>{"count", example("phone.plait").path}};
   EXPECT_EQ(job.run().figures().at("states"), "13");

@@ -164,6 +164,26 @@ class ClusterTest(unittest.TestCase):
         commands = re.findall(r"^mpirun -n 4 unplait-mpi (.*)", page, re.M)
         self.assertEqual([self.spread(4, *shlex.split(line))[0] for line in commands], [1, 0, 0])
 
+    def test_a_batch_takes_each_command_and_sees_each_input_change(self) -> None:
+        (self.folder / "examples").symlink_to(ROOT / "examples")
+        (self.folder / "nets").mkdir()
+        net = "PLACE i, o; MARKING i; TRANSITION t CONSUME i; PRODUCE o;"
+        self.write("nets/a.lola", net)
+        self.write("seen.txt", "receiver(1).alarm\n")
+        self.write("jobs", "check nets\ncheck examples/circuits/halver.g\n"
+                           "synthesise examples/synthesis/buffer.cif -o supervisor.cif\n"
+                           "diagnose examples/fibre_ring.plait --fault 'laser(0).burn' "
+                           "--observe 'receiver(_).alarm' --seen-file seen.txt\n")
+        jobs = self.spread(2, "batch", "jobs", "results")[1]["jobs"]
+        self.assertEqual([job["status"] for job in jobs], [0, 1, 0, 0])
+        self.assertIn("supervisor", (self.folder / "supervisor.cif").read_text())
+
+        self.write("nets/b.lola", net.replace("PRODUCE o", "PRODUCE o: 2"))
+        self.write("seen.txt", "receiver(2).alarm\n")
+        jobs = self.spread(2, "batch", "jobs", "results")[1]["jobs"]
+        self.assertEqual([(job["status"], job["resumed"]) for job in jobs],
+                         [(1, False), (1, True), (0, True), (0, False)])
+
     def test_a_killed_batch_resumes_without_losing_or_repeating_a_job(self) -> None:
         self.write("m.dve", counters(2, 3))
         self.write("bad.pml", "init { x = 1 }")
