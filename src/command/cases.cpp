@@ -1,6 +1,7 @@
 #include "command/cases.hpp"
 
 #include <algorithm>
+#include <set>
 #include <thread>
 
 #include "check/checker.hpp"
@@ -15,6 +16,7 @@ namespace {
 
 constexpr std::size_t work_of_a_case_search = 40'000'000;
 constexpr std::size_t work_for_a_prefix = 4'000'000;
+constexpr std::size_t work_of_a_plain_search = 200'000;
 constexpr const char* case_search_name = "workflow";
 
 Tokens tokens_in(const State& state) {
@@ -47,6 +49,46 @@ std::vector<Answer> race_parts(const Task& task, Outcome decisive, const Request
   for (const PropertyId id : task.properties.ids())
     answers.push_back(board.answer(id, context.halted() ? context.halt_reason() : "it is open"));
   return answers;
+}
+
+/// Asks whether a case can end after the transition has fired. A new place counts its firings.
+Task finishing_through(const System& system, ActionId transition, ExprId final) {
+  Task task{system};
+  task.system.final = Expressions::falsity;
+  Expressions& expressions = task.system.expressions;
+  const ExprId firings = expressions.variable(task.system.add_variable(
+      {.name = "(fired)", .type = Type::natural(), .role = Role::place, .initial = 0}));
+  std::vector<Update>& effect = task.system.actions[transition].participants[0].edges[0].effect;
+  effect.resize(1);
+  effect[0].push_back({firings, expressions.add(firings, Expressions::truth)});
+  const ExprId has_fired = expressions.less_equal(Expressions::truth, firings);
+  task.properties.add({"finishes", Reachable{expressions.all({has_fired, final})}});
+  return task;
+}
+
+/// By the reference semantics, for nets that the search with stubborn sets does not take.
+std::optional<bool> can_reach(const System& system, const State& start, ExprId goal,
+                              const Context& context) try {
+  const auto before = [](const State& one, const State& other) {
+    return std::ranges::lexicographical_compare(one, other);
+  };
+  std::set<State, decltype(before)> seen;
+  std::vector<const State*> open{&*seen.insert(start).first};
+  for (std::size_t at = 0; at < open.size(); ++at) {
+    if (satisfies(system.expressions, goal, *open[at])) return true;
+    if (open.size() * (start.size() + system.actions.size()) > work_of_a_plain_search)
+      return std::nullopt;
+    context.poll();
+    for (const Step& step : steps_from(system, *open[at])) {
+      const StepResult result = take(system, *open[at], step);
+      const auto* next = std::get_if<State>(&result);
+      if (next == nullptr) return std::nullopt;
+      if (const auto [known, is_new] = seen.insert(*next); is_new) open.push_back(&*known);
+    }
+  }
+  return false;
+} catch (const Obstacle&) {
+  return std::nullopt;
 }
 
 /// Halts the context once half of the time that is left has passed, for as long as it lives. A plan
@@ -118,7 +160,7 @@ bool CaseJudge::meets(ExprId condition, const State& state) const {
 std::optional<bool> CaseJudge::can_finish(const State& state) const {
   if (meets(conditions_.final, state)) return true;
   if (!meets(conditions_.moving, state)) return false;
-  if (!suits_search_) return std::nullopt;
+  if (!suits_search_) return can_reach(system_, state, conditions_.final, session_.context);
   const CaseAim aim{[](const CaseFindings& found) { return found.finished.has_value(); },
                     work_for_a_prefix, true};
   const CaseFindings found = search_cases(workflow_, tokens_in(state), aim, session_.context);
@@ -277,30 +319,18 @@ void CaseJudge::settle_parts(PropertyId id, const Request& request, Board& board
   board.post(id, all);
 }
 
-// Each transition in doubt gets a place that counts its firings.
 void CaseJudge::settle_each_task(PropertyId id, const CaseFindings& found, const Request& request,
                                  Board& board) const {
-  Net net = workflow_.net;
-  net.final_markings.clear();
-  const std::size_t places = net.places.size();
   Cover cover;
   cover.traces.reserve(found.cover.size() + found.unused.size());
   for (const CaseRun& run : found.cover) cover.traces.push_back(trace_of(run));
-  const PlaceId counter = net.places.add({"(fired)"});
   for (const TransitionId doubted : found.unused) {
     const auto has_it = [&](const Trace& run) {
       return std::ranges::count(run.steps, ActionId{doubted.index()}, &Step::action) > 0;
     };
     if (std::ranges::any_of(cover.traces, has_it)) continue;
     session_.context.poll();
-    Net watched = net;
-    watched.transitions[doubted].outputs.push_back({counter, 1});
-    Task task{lower(std::move(watched))};
-    Expressions& expressions = task.system.expressions;
-    std::vector<ExprId> tests{expressions.less_equal(
-        Expressions::truth, expressions.variable(VariableId{counter.index()}))};
-    tests.push_back(CaseConditions{workflow_, task.system}.final);
-    task.properties.add({"finishes", Reachable{expressions.all(tests)}});
+    const Task task = finishing_through(system_, ActionId{doubted.index()}, conditions_.final);
     const Answer answer = race_parts(task, Outcome::unknown, request, session_.context).at(0);
     const Claim& claim = answer.verdict.claim();
     if (claim.outcome == Outcome::unknown) {
@@ -314,7 +344,7 @@ void CaseJudge::settle_each_task(PropertyId id, const CaseFindings& found, const
       return post(id, Query::Kind::relaxed_sound, std::move(whole), answer.engine, board);
     }
     cover.traces.push_back(std::get<Trace>(claim.evidence));
-    cover.traces.back().initial.resize(places);
+    cover.traces.back().initial.resize(system_.variables.size());
   }
   post(id, Query::Kind::relaxed_sound, Claim::holds(std::move(cover)), case_search_name, board);
 }

@@ -3,6 +3,7 @@
 #include "command/culprits.hpp"
 #include "command/outputs.hpp"
 #include "lang/net/expression.hpp"
+#include "model/net_outline.hpp"
 #include "net/net_view.hpp"
 #include "portfolio/worker.hpp"
 
@@ -29,7 +30,13 @@ Figures net_sizes(const Net& net) {
 Figures sizes(const Task& task) {
   try {
     const NetView& view = net_of(task);
-    return net_sizes(view.refusal ? net_shape(task.system) : view.net);
+    if (!view.refusal) return net_sizes(view.net);
+    if (!has_only_places(task.system)) return net_sizes(net_shape(task.system));
+    const NetOutline outline = net_outline(task.system);
+    Figures figures = net_sizes(outline.net);
+    if (!outline.resets.empty())
+      figures.push_back({"reset-arcs", std::to_string(outline.resets.size())});
+    return figures;
   } catch (const Obstacle&) {
     return {{"variables", std::to_string(task.system.variables.size())},
             {"agents", std::to_string(task.system.agents.size())},

@@ -27,7 +27,10 @@ std::vector<OutputFormat<Task>> model_formats(const Request& request, Session& s
     };
     formats.push_back({writer.extension, write});
   }
-  const auto dot = [&](const Task& task) { return write_net_dot(requested_net(task, request)); };
+  const auto dot = [&](const Task& task) {
+    const NetOutline outline = requested_net(task, request);
+    return write_net_dot(outline.net, outline.resets);
+  };
   formats.push_back({".dot", dot});
   formats.push_back(
       {".svg", [&context, dot](const Task& task) { return draw_svg(dot(task), context); }});

@@ -10,7 +10,6 @@
 #include "lang/net/dot.hpp"
 #include "lang/prefix/writers.hpp"
 #include "model/sketch.hpp"
-#include "net/net_view.hpp"
 #include "report/markup.hpp"
 #include "view/product/product.hpp"
 
@@ -53,7 +52,8 @@ std::string positions_in(const Sketch& sketch) {
 }
 
 /// Ranks would stretch the cycles of a net into one long chain, so it is laid out by springs.
-std::string laid_out(Net net, const Context& context, const Sketch& sketch = {}) {
+std::string laid_out(NetOutline outline, const Context& context, const Sketch& sketch = {}) {
+  Net& net = outline.net;
   for (Place& place : net.places) place.tokens = 1;
   const bool curved = net.places.size() + net.transitions.size() <= most_nodes_with_curves;
   std::string notes = positions_in(sketch);
@@ -65,13 +65,13 @@ std::string laid_out(Net net, const Context& context, const Sketch& sketch = {})
   for (std::size_t at = 0; at < sketch.silent.size(); ++at) {
     if (sketch.silent[at]) notes += fmt::format(R"(t{} [style=dashed, label="", width=0.2];)", at);
   }
-  std::string graph = write_net_dot(net);
+  std::string graph = write_net_dot(net, outline.resets);
   return laid_out(graph.insert(graph.rfind('}'), notes), layout, context);
 }
 
 Drawing net_drawing(const System& system, const Sketch& sketch, const Context& context) {
   require_drawable("net", system.variables.size() + system.actions.size());
-  Drawing drawing{.svg = laid_out(net_shape(system), context, sketch)};
+  Drawing drawing{.svg = laid_out(net_outline(system), context, sketch)};
   for (const VariableId id : system.variables.ids()) drawing.places.push_back({id});
   for (const ActionId id : system.actions.ids()) drawing.transitions.push_back({{id, {0}}});
   return drawing;
@@ -109,7 +109,7 @@ Drawing product_drawing(const System& system, Context& context) try {
       for (const Arc& arc : *arcs) needs.push_back(arc.place.index());
     }
   }
-  drawing.svg = laid_out(std::move(net), context);
+  drawing.svg = laid_out(NetOutline{std::move(net)}, context);
   return drawing;
 } catch (const Obstacle&) {
   return {};

@@ -29,16 +29,16 @@ std::vector<ModelWriter> model_writers() {
           {".plait", [](const Task& task, const Request&) { return write_plait(task); }, false}};
 }
 
-Net requested_net(const Task& task, const Request& request) {
-  const auto view = [&] {
-    try {
-      return net_shape(task.system);
-    } catch (const Obstacle&) {
-      Context context;
-      return closed_product_view(task.system, context).net;
-    }
-  };
-  return with_requested_arcs(view(), request);
+NetOutline requested_net(const Task& task, const Request& request) {
+  try {
+    NetOutline outline = net_outline(task.system);
+    if (!outline.departure) return {with_requested_arcs(std::move(outline.net), request)};
+    // Another encoding of the read arcs would number the places anew.
+    if (has_only_places(task.system) && !request.options.unfold.read_arcs) return outline;
+  } catch (const Obstacle&) {  // it is drawn as a product
+  }
+  Context context;
+  return {with_requested_arcs(closed_product_view(task.system, context).net, request)};
 }
 
 }  // namespace unplait

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "command/request.hpp"
-#include "model/net.hpp"
+#include "model/net_outline.hpp"
 
 namespace unplait {
 
@@ -17,6 +17,6 @@ struct ModelWriter {
 
 /// What is drawn: the net itself or else its product view, with the read arcs that the request asks
 /// for.
-[[nodiscard]] Net requested_net(const Task& task, const Request& request);
+[[nodiscard]] NetOutline requested_net(const Task& task, const Request& request);
 
 }  // namespace unplait

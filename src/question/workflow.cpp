@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "model/ctl_builder.hpp"
-#include "model/net_shape.hpp"
+#include "model/net_outline.hpp"
 #include "model/node_graph.hpp"
 
 namespace unplait {
@@ -91,18 +91,20 @@ Ctl soundness(const CaseConditions& conditions, System& system) {
 }  // namespace
 
 bool Workflow::is_classical() const {
-  return !defect && sinks.size() == 1 && ends.size() == 1 && ends[0] == FinalMarking{{sinks[0], 1}};
+  return is_plain && !defect && sinks.size() == 1 && ends.size() == 1 &&
+         ends[0] == FinalMarking{{sinks[0], 1}};
 }
 
 bool Workflow::is_monotone() const {
-  return !has_priorities(net) && std::ranges::all_of(net.transitions, [](const Transition& one) {
-    return one.inhibitors.empty();
-  });
+  return is_plain && !has_priorities(net) &&
+         std::ranges::all_of(net.transitions,
+                             [](const Transition& one) { return one.inhibitors.empty(); });
 }
 
 Workflow workflow_of(const System& system) {
   if (!has_only_places(system)) throw Obstacle{"the model is not a Petri net"};
-  Workflow workflow{net_shape(system)};
+  NetOutline outline = net_outline(system);
+  Workflow workflow{std::move(outline.net), !outline.departure};
   workflow.defect = defect_of(workflow);
   workflow.ends = workflow.net.final_markings;
   if (workflow.ends.empty() && workflow.has_source_and_sink && workflow.sinks.size() == 1)

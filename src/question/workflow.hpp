@@ -10,6 +10,7 @@ namespace unplait {
 
 struct Workflow {
   Net net;
+  bool is_plain = true;  ///< Otherwise the system also has reset arcs or priorities that it lacks.
   PlaceId source;
   std::vector<PlaceId> sinks;
   /// Why it is no workflow net with at most one token, on its source.

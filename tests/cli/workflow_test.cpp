@@ -21,6 +21,8 @@ struct PlainWorkflow {
   int places = 2;
   int sinks = 1;
   std::vector<std::pair<Places, Places>> tasks;
+  std::set<std::pair<std::size_t, int>> resets;  // a task, and the place that it empties
+  std::vector<std::size_t> levels;               // of priority, for each task
 
   /// Refines one task into a sound net, and then adds stray arcs.
   explicit PlainWorkflow(random::Dice dice) {
@@ -43,6 +45,49 @@ struct PlainWorkflow {
       auto& [from, to] = tasks[dice.below(tasks.size())];
       if (dice.percent(50)) (dice.percent(50) ? from : to).push_back(dice.between(1, inner - 1));
     }
+    levels.resize(tasks.size());
+  }
+
+  void extend(random::Dice dice) {
+    for (int count = dice.between(1, 2); count > 0; --count)
+      resets.emplace(dice.below(tasks.size()), dice.between(1, places - sinks - 1));
+    if (dice.percent(50)) return;
+    for (std::size_t& level : levels) level = dice.below(3);
+  }
+
+  [[nodiscard]] std::string pnml() const {
+    std::string file =
+        "<pnml><net id='n'><place id='p0'><initialMarking><text>1</text></initialMarking></place>";
+    for (int place = 1; place < places; ++place) file += fmt::format("<place id='p{}'/>", place);
+    for (std::size_t at = 0; at < tasks.size(); ++at) {
+      file += fmt::format("<transition id='t{}' priority='{}'/>", at, levels[at]);
+      for (const int place : tasks[at].first)
+        file += fmt::format("<arc source='p{}' target='t{}'/>", place, at);
+      for (const int place : tasks[at].second)
+        file += fmt::format("<arc source='t{}' target='p{}'/>", at, place);
+    }
+    for (const auto& [task, place] : resets)
+      file += fmt::format("<arc source='p{}' target='t{}' type='reset'/>", place, task);
+    return file + "</net></pnml>";
+  }
+
+  /// For each task that is enabled.
+  [[nodiscard]] std::map<std::size_t, Marking> successors(const Marking& marking) const {
+    std::map<std::size_t, Marking> found;
+    std::size_t top = 0;
+    for (std::size_t task = 0; task < tasks.size(); ++task) {
+      Marking next = marking;
+      for (const int place : tasks[task].first) --next[place];
+      if (std::ranges::min(next) < 0) continue;
+      for (const auto& [owner, place] : resets) {
+        if (owner == task) next[place] = 0;
+      }
+      for (const int place : tasks[task].second) ++next[place];
+      found.emplace(task, std::move(next));
+      top = std::max(top, levels[task]);
+    }
+    std::erase_if(found, [&](const auto& one) { return levels[one.first] < top; });
+    return found;
   }
 
   [[nodiscard]] std::string text() const {
@@ -68,11 +113,7 @@ struct PlainWorkflow {
     std::vector<std::array<std::size_t, 3>> arcs;
     for (std::size_t at = 0; at < all.size(); ++at) {
       if (at > 400) return {};
-      for (std::size_t task = 0; task < tasks.size(); ++task) {
-        Marking next = all[at];
-        for (const int place : tasks[task].first) --next[place];
-        if (std::ranges::min(next) < 0) continue;
-        for (const int place : tasks[task].second) ++next[place];
+      for (const auto& [task, next] : successors(all[at])) {
         if (known.emplace(next, all.size()).second) all.push_back(next);
         arcs.push_back({at, task, known[next]});
       }
@@ -116,18 +157,20 @@ protected:
     for (const std::string& text : texts) EXPECT_THAT(exit.out + exit.err, HasSubstr(text));
   }
 
-  void compare(std::uint64_t seeds, std::size_t questions, const std::string& flags) {
+  void compare(std::uint64_t seeds, std::size_t questions, const std::string& flags,
+               bool is_extended = false) {
     constexpr std::array names{"sound",      "option-to-complete", "proper-completion",
                                "easy-sound", "relaxed-sound",      "bounded"};
     shell("rm -rf nets; mkdir nets");
     std::vector<std::string> expected;
     std::set<std::pair<std::size_t, bool>> seen;
     for (std::uint64_t seed = 0; seed < random::seed_count(seeds); ++seed) {
-      const PlainWorkflow net{random::Dice{seed}};
+      PlainWorkflow net{random::Dice{seed}};
+      if (is_extended) net.extend(random::Dice{~seed});
       const std::vector<bool> answers = net.answers();
       if (answers.empty()) continue;
-      std::string line = fmt::format("nets/{}.lola", seed);
-      write(line, net.text());
+      std::string line = fmt::format("nets/{}.{}", seed, is_extended ? "pnml" : "lola");
+      write(line, is_extended ? net.pnml() : net.text());
       for (std::size_t at = 0; at < questions; ++at) {
         line += fmt::format("{} {} {}", at == 0 ? ':' : ',', names.at(at),
                             answers[at] ? "holds" : "violated");
@@ -148,6 +191,23 @@ TEST_F(WorkflowTest, RandomNetsAgreeWithTheDefinitions) {
   compare(200, 1, "");
   compare(60, 5, "");
   compare(12, 6, "--no-reduction");
+}
+
+TEST_F(WorkflowTest, ResetsAndPrioritiesAgreeWithTheDefinitions) { compare(14, 5, "", true); }
+
+TEST_F(WorkflowTest, AResetCancelsABranch) {
+  const std::string net = R"(<pnml><net id="n"><place id="i"/><place id="p"/><place id="q"/>
+    <place id="o"/><transition id="split"/><transition id="join"/><transition id="cancel"/>
+    <arc source="i" target="split"/><arc source="split" target="p"/><arc source="split" target="q"/>
+    <arc source="p" target="join"/><arc source="q" target="join"/><arc source="join" target="o"/>
+    <arc source="p" target="cancel"/><arc source="cancel" target="o"/>)";
+  write("m.pnml", net + R"(<arc source="q" target="cancel" type="reset"/></net></pnml>)");
+  expect("check m.pnml", 0, {"deadlock-free: holds", "sound: holds"});
+  expect("info m.pnml", 0, {"reset-arcs: 1"});
+  expect("convert m.pnml -o m.dot", 0);
+  EXPECT_THAT(read("m.dot"), HasSubstr("p2 -> t2 [arrowhead=normalnormal]"));
+  write("m.pnml", net + R"(<arc source="i" target="cancel" type="reset"/></net></pnml>)");
+  expect("check m.pnml", 1, {"cannot finish: after step 2, cancel", "left over: q"});
 }
 
 TEST_F(WorkflowTest, AViolationNamesItsCause) {

@@ -34,7 +34,7 @@ std::string arcs_of(const Transition& transition, TransitionId id) {
 
 }  // namespace
 
-std::string write_net_dot(const Net& net) {
+std::string write_net_dot(const Net& net, const std::vector<ResetArc>& resets) {
   std::string text = "digraph net {\n  node [shape=ellipse];\n";
   for (const PlaceId id : net.places.ids()) {
     const Place& place = net.places[id];
@@ -52,6 +52,9 @@ std::string write_net_dot(const Net& net) {
         fmt::format("  t{} [label={}];\n", id.index(), dot_label(display_name(transition), rank));
     text += arcs_of(transition, id);
   }
+  for (const auto& [transition, place] : resets)
+    text +=
+        fmt::format("  p{} -> t{} [arrowhead=normalnormal];\n", place.index(), transition.index());
   return text + "}\n";
 }
 

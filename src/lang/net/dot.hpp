@@ -3,11 +3,11 @@
 
 #include <string>
 
-#include "model/net.hpp"
+#include "model/net_outline.hpp"
 
 namespace unplait {
 
-/// A read arc has no arrowhead, and an inhibitor arc ends in a circle.
-[[nodiscard]] std::string write_net_dot(const Net& net);
+/// A read arc has no arrowhead, an inhibitor arc ends in a circle, and a reset arc in two heads.
+[[nodiscard]] std::string write_net_dot(const Net& net, const std::vector<ResetArc>& resets = {});
 
 }  // namespace unplait

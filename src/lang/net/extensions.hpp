@@ -5,12 +5,9 @@
 #pragma once
 
 #include "base/diagnostics.hpp"
-#include "model/net.hpp"
+#include "model/net_outline.hpp"
 
 namespace unplait {
-
-/// Has no say in enabling, and empties the place before the outputs are added.
-using ResetArc = std::pair<TransitionId, PlaceId>;
 
 /// While the arcs of one of the first transitions allow it to fire, none of the second is enabled.
 using Precedence = std::pair<std::vector<TransitionId>, std::vector<TransitionId>>;
