@@ -4,7 +4,7 @@
 
 #include <CLI/Formatter.hpp>
 
-#include "base/text.hpp"
+#include "base/assert.hpp"
 #include "pose/languages.hpp"
 
 namespace unplait {
