@@ -8,6 +8,7 @@
 #include "certificate/controllers.hpp"
 #include "certificate/verify.hpp"
 #include "certifier/whole_graph.hpp"
+#include "evidence/all_dead.hpp"
 
 namespace unplait::certifier {
 namespace {
@@ -81,10 +82,7 @@ private:
   Claim dead_actions() {
     const std::vector<ActionId> dead = whole_.dead_actions();
     if (dead.empty()) return no_refutation();
-    std::vector<Value> numbers;
-    std::ranges::transform(dead, std::back_inserter(numbers), &ActionId::index);
-    Claim claim =
-        certified(Outcome::violated, infer("dead", numbers, {dead.size(), whole_.states}));
+    Claim claim = certified(Outcome::violated, all_dead(dead, whole_.states));
     std::get<Exhausted>(claim.evidence).dead_actions = dead;
     return claim;
   }

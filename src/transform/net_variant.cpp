@@ -7,6 +7,7 @@
 #include "ltl/stutter.hpp"
 #include "model/reads.hpp"
 #include "model/transcription.hpp"
+#include "net/firings.hpp"
 #include "net/net_view.hpp"
 #include "net/reduction_log.hpp"
 
@@ -69,7 +70,7 @@ private:
     context_.poll();
     if (lifted.size() >= longest_lifted_run) throw Obstacle{"the witness is too long to write out"};
     net_.rules[id].fire(marking_);
-    lifted.push_back({ActionId{id.index()}, {0}});
+    lifted.push_back(step_of(id));
   }
 
   const System& system_;

@@ -14,13 +14,6 @@ bool waits_for_walks(const std::unique_ptr<Pursuit>& goal) {
 
 }  // namespace
 
-std::uint64_t hash_of_change(const FiringRule& rule) {
-  std::uint64_t hash = 0;
-  for (const auto& [place, by] : rule.changes)
-    hash += scramble(place.index() + 1) * static_cast<std::uint64_t>(by);
-  return hash;
-}
-
 Exhausted by_equation(std::vector<ActionId> dead_actions) {
   return {{}, std::move(dead_actions), "the state equation"};
 }
@@ -179,13 +172,6 @@ bool Inquiry::refute(TransitionId id, std::uint64_t work) {
         id, lemmas_.add(infer("disabled", {id.index()}), {lemmas_.why_refuted(guard_of(id))}));
   if (refuter_) refuter_->rule_out(id);
   return true;
-}
-
-Trace Inquiry::trace_of(std::span<const TransitionId> steps) const {
-  Trace trace{default_state(system_)};
-  trace.steps.reserve(steps.size());
-  for (const TransitionId id : steps) trace.steps.push_back({ActionId{id.index()}, {0}});
-  return trace;
 }
 
 Firing Inquiry::without_loops(std::span<const TransitionId> steps) const {

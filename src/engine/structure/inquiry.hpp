@@ -10,6 +10,7 @@
 #include "engine/options.hpp"
 #include "engine/structure/walker.hpp"
 #include "evidence/claim.hpp"
+#include "net/firings.hpp"
 
 namespace unplait::structure {
 
@@ -74,7 +75,9 @@ public:
   void settle(ConditionId aim, const std::optional<Firing>& steps);
   void show(const Walk& walk);
 
-  [[nodiscard]] Trace trace_of(std::span<const TransitionId> steps) const;
+  [[nodiscard]] Trace trace_of(std::span<const TransitionId> steps) const {
+    return unplait::trace_of(system_, steps);
+  }
   /// Leaves out the steps between two visits to one marking.
   [[nodiscard]] Firing without_loops(std::span<const TransitionId> steps) const;
   [[nodiscard]] Trace short_trace_of(std::span<const TransitionId> steps) const {
@@ -103,9 +106,6 @@ private:
   std::vector<std::unique_ptr<Pursuit>> goals_;
   std::vector<std::unique_ptr<Pursuit>> aids_;
 };
-
-/// The hash of a marking is the sum of these over any way to it.
-[[nodiscard]] std::uint64_t hash_of_change(const FiringRule& rule);
 
 /// The evidence of an answer that rests on refutations.
 [[nodiscard]] Exhausted by_equation(std::vector<ActionId> dead_actions = {});

@@ -5,20 +5,13 @@
 #include <set>
 
 #include "engine/engine.hpp"
+#include "evidence/all_dead.hpp"
 #include "net/causal_past.hpp"
 
 namespace unplait::structure {
 namespace {
 
 constexpr std::uint64_t shares_for_transitions = 8;
-
-/// The rule `dead`, with one reason for all.
-Certificate all_dead(std::span<const TransitionId> ids, const Certificate& why) {
-  std::vector<Value> numbers;
-  numbers.reserve(ids.size());
-  for (const TransitionId id : ids) numbers.push_back(id.index());
-  return infer("dead", std::move(numbers), std::vector(ids.size(), why));
-}
 
 /// Keeps the transitions that are wanted and have not been seen to occur.
 class Unseen : public Pursuit {

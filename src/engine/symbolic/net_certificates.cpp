@@ -93,11 +93,4 @@ Certificate diagram_of(Exploration& exploration, std::uint64_t work) {
   return infer("diagram", std::move(numbers));
 }
 
-Certificate all_dead_in(const Certificate& diagram, std::span<const ActionId> dead) {
-  std::vector<Value> numbers;
-  numbers.reserve(dead.size());
-  for (const ActionId id : dead) numbers.push_back(id.index());
-  return infer("dead", std::move(numbers), std::vector(dead.size(), diagram));
-}
-
 }  // namespace unplait::symbolic

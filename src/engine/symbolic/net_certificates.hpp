@@ -16,6 +16,4 @@ namespace unplait::symbolic {
   return context.limits().certify ? UINT64_MAX : steps_for_a_witness / 4;
 }
 
-[[nodiscard]] Certificate all_dead_in(const Certificate& diagram, std::span<const ActionId> dead);
-
 }  // namespace unplait::symbolic

@@ -4,7 +4,9 @@
 #include "engine/engine.hpp"
 #include "engine/symbolic/exploration.hpp"
 #include "engine/symbolic/net_certificates.hpp"
+#include "evidence/all_dead.hpp"
 #include "model/ctl_builder.hpp"
+#include "net/firings.hpp"
 #include "question/traits.hpp"
 #include "solver/dd/step_limit.hpp"
 
@@ -13,12 +15,6 @@ namespace unplait::symbolic {
 bool is_about_markings(const Question& question) {
   return traits_of(question).goal ||
          is_one_of<QuasiLive, UpperBound, StablePlace, Live, Ctl, StateCount>(question);
-}
-
-Trace trace_of(const System& net, const markings::Run& run) {
-  Trace trace{default_state(net)};
-  for (const TransitionId id : run) trace.steps.push_back({ActionId{id.index()}, {0}});
-  return trace;
 }
 
 NetQuestions::NetQuestions(const Task& task, markings::Space& space, const SymbolicOptions& options,
@@ -129,7 +125,7 @@ Claim NetQuestions::settle_quasi_liveness() {
     Exhausted search = exhausted();
     for (const TransitionId id : *dead_) search.dead_actions.emplace_back(id.index());
     Claim claim = Claim::violated(search);
-    claim.certificate = all_dead_in(diagram(), search.dead_actions);
+    claim.certificate = all_dead(search.dead_actions, diagram());
     return claim;
   }
   const TokenNet& net = space_.net();

@@ -10,7 +10,6 @@
 namespace unplait::symbolic {
 
 [[nodiscard]] bool is_about_markings(const Question& question);
-[[nodiscard]] Trace trace_of(const System& net, const markings::Run& run);
 
 class NetQuestions {
 public:

@@ -3,6 +3,7 @@
 #include "base/overloaded.hpp"
 #include "engine/symbolic/extremes.hpp"
 #include "engine/symbolic/net_certificates.hpp"
+#include "evidence/all_dead.hpp"
 #include "question/goal.hpp"
 
 namespace unplait::symbolic {
@@ -97,7 +98,7 @@ std::optional<Claim> settle_liveness(Exploration& exploration) {
     if (!exploration.is_complete()) return std::nullopt;
     search.statistics = exploration.figures();
     Claim claim = Claim::violated(search);
-    claim.certificate = all_dead_in(exploration.certificate, search.dead_actions);
+    claim.certificate = all_dead(search.dead_actions, exploration.certificate);
     return claim;
   }
   Cover cover;

@@ -12,6 +12,7 @@
 #include "engine/symbolic/synthesis.hpp"
 #include "engine/symbolic/temporal_questions.hpp"
 #include "model/inputs.hpp"
+#include "net/firings.hpp"
 #include "net/net_view.hpp"
 #include "question/rank_table.hpp"
 #include "question/traits.hpp"
@@ -90,8 +91,8 @@ private:
     if (!pumps_) pumps_.emplace(net_of(task_).game);
     const auto pump = pumps_->advance(steps, context_);
     if (!pump) return;
-    Claim claim = Claim::holds(Lasso{symbolic::trace_of(task_.system, pump->stem),
-                                     symbolic::trace_of(task_.system, pump->loop).steps});
+    Claim claim = Claim::holds(
+        Lasso{trace_of(task_.system, pump->stem), trace_of(task_.system, pump->loop).steps});
     for (const PropertyId id : open_) {
       if (!is_count(id)) continue;
       claim.figures = {{std::get<StateCount>(question(id)).figure, "unbounded"}};

@@ -1,11 +1,13 @@
 #include "engine/unfold/rounds.hpp"
 
+#include "net/firings.hpp"
+
 namespace unplait::unfolding {
 
 Trace as_trace(const Rounds& rounds, const System& system, const Product* product) {
   Trace trace{.initial = product != nullptr ? product->initial : default_state(system)};
   const auto add = [&](TransitionId id) {
-    if (product == nullptr) return trace.steps.push_back({ActionId{id.index()}, {0}});
+    if (product == nullptr) return trace.steps.push_back(step_of(id));
     if (id.index() >= product->meanings.size()) return;
     const Meaning& meaning = product->meanings[id];
     if (meaning.kind != Meaning::Kind::setup) return trace.steps.push_back(meaning.step);

@@ -6,8 +6,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "base/hash.hpp"
-#include "net/token_net.hpp"
+#include "net/firings.hpp"
 
 namespace unplait::markings {
 
@@ -16,14 +15,6 @@ using Run = std::vector<TransitionId>;
 /// Undoes a firing, which may leave a place below zero.
 inline void unfire(const FiringRule& rule, Tokens& marking) {
   for (const auto& [place, by] : rule.changes) marking[place] -= by;
-}
-
-/// What a firing adds to a hash that is linear in the marking.
-inline std::uint64_t hash_of_change(const FiringRule& rule) {
-  std::uint64_t hash = 0;
-  for (const auto& [place, by] : rule.changes)
-    hash += scramble(place.index() + 1) * static_cast<std::uint64_t>(by);
-  return hash;
 }
 
 class MarkingTree {
