@@ -20,18 +20,13 @@ std::string next_edge_of(const Circuit::Signal& signal, const State& state) {
   return signal.name + (state[signal.high] == 0 ? '+' : '-');
 }
 
-std::string cited_edge(ActionId id, const Narrator& narrator) {
-  const Action& action = narrator.system().actions[id];
-  return display_name(action) + narrator.cite({action.span});
-}
-
 std::optional<std::string> inconsistency_in(const State& state, const Narrator& narrator) {
   const Circuit& circuit = *narrator.system().circuit;
   for (const Circuit::Signal& signal : circuit.signals) {
     for (const ActionId id : signal.edges) {
       const Circuit::Transition& edge = circuit.transitions[id];
       if (!edge.is_toggle && is_ready_in(state, edge) && edge.rises == (state[signal.high] != 0))
-        return fmt::format("Here {} is enabled, but {} is already {}.", cited_edge(id, narrator),
+        return fmt::format("Here {} is enabled, but {} is already {}.", narrator.cited(id),
                            signal.name, state[signal.high]);
     }
   }
@@ -54,7 +49,7 @@ std::optional<std::string> breach_of_rule(EdgeRule rule, const State& state,
                          : other.is_local() ? "its gate may glitch"
                                             : "the environment may be sending it already";
       return fmt::format("Here the {} {} can fire, which {} the {} {}: {}.", name_of(mover.kind),
-                         cited_edge(step.action, narrator), was ? "disables" : "triggers",
+                         narrator.cited(step.action), was ? "disables" : "triggers",
                          name_of(other.kind), next_edge_of(other, state), harm);
     }
   }

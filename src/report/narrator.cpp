@@ -382,6 +382,11 @@ std::string Narrator::cite(Span span, std::optional<CallId> call) const {
   return span.known() ? " (" + route(span, call) + ')' : "";
 }
 
+std::string Narrator::cited(ActionId id) const {
+  const Action& action = system_.actions[id];
+  return display_name(action) + cite({action.span});
+}
+
 std::string Narrator::excerpt(Span span) const {
   constexpr std::size_t longest = 100;
   std::string text;

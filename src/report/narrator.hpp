@@ -53,6 +53,8 @@ public:
 
   /// Such as " (locks.h:3 via main.pml:12)", for a statement of an inline.
   [[nodiscard]] std::string cite(Span span, std::optional<CallId> call) const;
+  /// The action's name, and where it is declared.
+  [[nodiscard]] std::string cited(ActionId id) const;
   /// What the span holds, on one line, and cut short if it is long.
   [[nodiscard]] std::string excerpt(Span span) const;
 

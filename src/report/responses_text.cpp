@@ -18,14 +18,11 @@ void tell_inputs(const State& state, const Narrator& narrator, Lines& lines) {
 
 void tell_conflicts(const Divergence& divergence, const Narrator& narrator, Lines& lines) {
   if (divergence.conflicts.empty()) return;
-  const auto event = [&](ActionId id) {
-    const Action& action = narrator.system().actions[id];
-    return display_name(action) + narrator.cite({action.span});
-  };
   lines.add(fmt::format("  {}, by exhaustive search:",
                         counted(divergence.conflicts.size(), "conflicting pair")));
   for (const auto& [one, other] : divergence.conflicts) {
-    lines.add(fmt::format("    {} and {}", event(one), one == other ? "itself" : event(other)));
+    lines.add(fmt::format("    {} and {}", narrator.cited(one),
+                          one == other ? "itself" : narrator.cited(other)));
   }
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/agents.hpp"
 #include "syntax/causal_grammar.hpp"
 #include "syntax/event_names.hpp"
 #include "syntax/formula_lowering.hpp"

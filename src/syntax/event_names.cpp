@@ -56,15 +56,6 @@ std::vector<ActionId> actions_matching(const System& system, std::string_view pa
   return found;
 }
 
-bool share_an_agent(const System& system, std::span<const ActionId> actions) {
-  return actions.empty() ||
-         std::ranges::any_of(system.actions[actions[0]].agents, [&](AgentId agent) {
-           return std::ranges::all_of(actions, [&](ActionId id) {
-             return std::ranges::count(system.actions[id].agents, agent) > 0;
-           });
-         });
-}
-
 Table<VariableId, std::optional<AgentId>> sole_owners(const System& system) {
   Table<VariableId, std::optional<AgentId>> owners;
   for (const Variable& variable : system.variables) {

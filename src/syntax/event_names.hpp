@@ -16,9 +16,6 @@ inline constexpr char any_argument = '\0';
 [[nodiscard]] std::vector<ActionId> actions_matching(const System& system,
                                                      std::string_view pattern);
 
-/// Whether one agent moves in all of them, so that their events are in a chain.
-[[nodiscard]] bool share_an_agent(const System& system, std::span<const ActionId> actions);
-
 /// For each variable, its owner, if no action changes it without that agent.
 [[nodiscard]] Table<VariableId, std::optional<AgentId>> sole_owners(const System& system);
 

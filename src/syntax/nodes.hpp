@@ -1,6 +1,8 @@
 // What a syntax node is, in the spellings that the languages share.
 #pragma once
 
+#include <algorithm>
+
 #include "model/expression.hpp"
 #include "syntax/lexer.hpp"
 #include "syntax/syntax_tree.hpp"
@@ -38,6 +40,14 @@ namespace unplait {
 
 [[nodiscard]] inline bool is_form(const SyntaxNode& node, std::string_view form) {
   return node.kind == SyntaxNode::Kind::custom && node.text == form;
+}
+
+/// Whether the node passes the test, or one below it does.
+template <class Test>
+[[nodiscard]] bool has_node(const SyntaxTree& tree, SyntaxId id, const Test& test) {
+  return test(tree[id]) || std::ranges::any_of(tree.children(id), [&](SyntaxId child) {
+           return has_node(tree, child, test);
+         });
 }
 
 /// Plain, or in quotes.

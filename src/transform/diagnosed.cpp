@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/agents.hpp"
 #include "model/advance.hpp"
 #include "question/causes.hpp"
 #include "question/twin_plant.hpp"
@@ -87,12 +88,7 @@ std::vector<CarrierId> carriers_of_fault(const System& system, const Diagnosis& 
   const auto before_alarm = spread(alarms, causes.needs, markers);
   // An agent's own order covers a variable that no action uses without it.
   const auto is_private = [&](CarrierId id) {
-    return id.index() < system.variables.size() &&
-           std::ranges::any_of(system.actions[users[id][0]].agents, [&](AgentId agent) {
-             return std::ranges::all_of(users[id], [&](ActionId user) {
-               return std::ranges::count(system.actions[user].agents, agent) > 0;
-             });
-           });
+    return id.index() < system.variables.size() && share_an_agent(system, users[id]);
   };
   std::vector<CarrierId> found;
   for (const CarrierId id : users.ids()) {

@@ -6,13 +6,10 @@
 #include "lang/cif/grammar.hpp"
 #include "lang/cif/typing.hpp"
 #include "lang/cif/words.hpp"
+#include "syntax/words.hpp"
 
 namespace unplait::cif {
 namespace {
-
-bool is_any_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
-}
 
 Interval range_of(const Sort* type) { return {type->min, type->max}; }
 
@@ -52,7 +49,7 @@ const Sort* Typing::infix(SyntaxId id, const Site& site, const Sort* hint) {
   const SyntaxNode& node = site.tree[id];
   const auto operands = site.tree.children(id);
   const bool is_equality = node.text == "=" || node.text == "!=";
-  const bool is_test = is_equality || is_any_of(node.text, {"<", "<=", ">", ">=", "in", "sub"});
+  const bool is_test = is_equality || is_one_of(node.text, {"<", "<=", ">", ">=", "in", "sub"});
   if (is_test || node.text == "/") hint = nullptr;
   const Sort* result = of(operands[0], site, hint);
   for (const SyntaxId next : operands.subspan(1)) {
@@ -79,7 +76,7 @@ const Sort* Typing::binary(std::string_view symbol, const Sort* left, const Sort
     if (is_alike) return boolean;
   } else if (symbol == "in") {
     if (holds(right, left)) return boolean;
-  } else if (is_any_of(symbol, {"and", "or", "=>", "<=>", "sub"})) {
+  } else if (is_one_of(symbol, {"and", "or", "=>", "<=>", "sub"})) {
     if (is_alike && shape == (symbol == "sub" ? Shape::set : Shape::boolean)) return boolean;
     if (is_alike && shape == Shape::set && !symbol.ends_with('>')) return merged(left, right, span);
   } else if (is_numeric(left) && is_numeric(right)) {
@@ -201,9 +198,9 @@ const Sort* Typing::call(SyntaxId id, const Site& site, const Sort* hint) {
     sightings.of_state = callee.span;
     return declared(function);
   }
-  const bool is_of_list = is_any_of(name, {"del", "empty", "pop", "size"});
-  const Sort* like = is_any_of(name, {"abs", "del", "max", "min", "pow"})      ? hint
-                     : is_of_list || is_any_of(name, {"fmt", "scale", "sign"}) ? nullptr
+  const bool is_of_list = is_one_of(name, {"del", "empty", "pop", "size"});
+  const Sort* like = is_one_of(name, {"abs", "del", "max", "min", "pow"})      ? hint
+                     : is_of_list || is_one_of(name, {"fmt", "scale", "sign"}) ? nullptr
                                                                                : plain(Shape::real);
   std::vector<const Sort*> given;
   given.reserve(arguments.size());
@@ -212,7 +209,7 @@ const Sort* Typing::call(SyntaxId id, const Site& site, const Sort* hint) {
     check_pattern(site.tree[arguments[0]], std::span{given}.subspan(1));
     return plain(Shape::string);
   }
-  expect_count(name == "scale" ? 5 : is_any_of(name, {"del", "max", "min", "pow"}) ? 2 : 1);
+  expect_count(name == "scale" ? 5 : is_one_of(name, {"del", "max", "min", "pow"}) ? 2 : 1);
   return is_of_list ? list_function(name, given, span) : number_function(name, given, span);
 }
 
@@ -239,7 +236,7 @@ const Sort* Typing::list_function(std::string_view name, std::span<const Sort* c
 const Sort* Typing::number_function(std::string_view name, std::span<const Sort* const> given,
                                     Span span) {
   const Sort* real = plain(Shape::real);
-  const bool takes_integers = is_any_of(name, {"abs", "max", "min", "pow", "scale", "sign"});
+  const bool takes_integers = is_one_of(name, {"abs", "max", "min", "pow", "scale", "sign"});
   for (const Sort* type : given) {
     if (!takes_integers || !is_numeric(type)) expect_fit(type, real, Fit::any, span);
   }
@@ -250,7 +247,7 @@ const Sort* Typing::number_function(std::string_view name, std::span<const Sort*
                ? integers(-1, 1, span)
                : integers(std::clamp<Value>(min, -1, 1), std::clamp<Value>(max, -1, 1), span);
   }
-  if (is_any_of(name, {"ceil", "floor", "round"})) return plain(Shape::integer);
+  if (is_one_of(name, {"ceil", "floor", "round"})) return plain(Shape::integer);
   if (name == "scale" || std::ranges::count(given, real) > 0) return real;
   if (!std::ranges::all_of(given, is_ranged)) return name == "pow" ? real : plain(Shape::integer);
   if (name == "abs") return integers(std::max<Value>({min, -max, 0}), std::max(-min, max), span);

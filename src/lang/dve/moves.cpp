@@ -5,15 +5,14 @@
 #include <set>
 
 #include "lang/dve/expression.hpp"
+#include "syntax/nodes.hpp"
 #include "syntax/spelling.hpp"
 
 namespace unplait::dve {
 namespace {
 
 bool tests_state(const SyntaxTree& tree, SyntaxId id) {
-  return tree[id].text == "." || std::ranges::any_of(tree.children(id), [&](SyntaxId child) {
-           return tests_state(tree, child);
-         });
+  return has_node(tree, id, [](const SyntaxNode& node) { return node.text == "."; });
 }
 
 const Queue* find_channel(const SyncSyntax& sync, const Names& names, Diagnostics& diagnostics) {

@@ -244,6 +244,11 @@ const Grammar& grammar() {
   return expressions;
 }
 
+bool at_word_and_name(const TokenCursor& tokens, std::string_view word) {
+  return tokens.peek().kind == Token::Kind::name && tokens.peek().text == word &&
+         is_name(tokens.peek(1));
+}
+
 bool is_name(const Token& token) {
   return token.kind == Token::Kind::name || token.kind == Token::Kind::string;
 }

@@ -31,6 +31,8 @@ namespace unplait::plait {
 
 /// A name may be any text, if it is in quotes.
 [[nodiscard]] bool is_name(const Token& token);
+/// Whether this word, which is not reserved, comes next with a name behind it.
+[[nodiscard]] bool at_word_and_name(const TokenCursor& tokens, std::string_view word);
 
 SyntaxId parse_name(ExpressionParser& parser);
 SyntaxId parse_type(ExpressionParser& parser);

@@ -280,10 +280,7 @@ private:
     return tokens_.peek(ahead).is(":");
   }
 
-  [[nodiscard]] bool at_trigger() const {
-    return tokens_.peek().kind == Token::Kind::name && tokens_.peek().text == "on" &&
-           is_name(tokens_.peek(1));
-  }
+  [[nodiscard]] bool at_trigger() const { return at_word_and_name(tokens_, "on"); }
 
   [[nodiscard]] bool at_clauses() const {
     return tokens_.peek().is("when") || tokens_.peek().is("do") || at_trigger() || at_send(tokens_);

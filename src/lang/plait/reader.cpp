@@ -42,8 +42,7 @@ public:
                           : aim               ? lowering.sought(id, *aim)
                                               : lowering.condition(id);
     if (!names.reads_classes) keep_witnesses(result, mark, names);
-    resolve_skipped_names(id, lowering);
-    refuse_idle_patterns(lowering);
+    finish_question(id, lowering);
     return result;
   }
 
@@ -51,8 +50,7 @@ public:
                   Diagnostics& diagnostics) override {
     Lowering lowering = for_question(tree, system, diagnostics);
     Formula result = lower_formula(id, lowering);
-    resolve_skipped_names(id, lowering);
-    refuse_idle_patterns(lowering);
+    finish_question(id, lowering);
     return result;
   }
 
@@ -60,8 +58,7 @@ public:
                 Diagnostics& diagnostics) override {
     Lowering lowering = for_question(tree, system, diagnostics);
     Causal result = causal_of(id, Fairness::none, lowering);
-    resolve_skipped_names(id, lowering);
-    refuse_idle_patterns(lowering);
+    finish_question(id, lowering);
     return result;
   }
 
@@ -76,6 +73,11 @@ private:
     // A proof for every size must not depend on which element is which.
     lowering.names_elements = !names.has_elsewhere;
     return lowering;
+  }
+
+  static void finish_question(SyntaxId id, Lowering& lowering) {
+    resolve_skipped_names(id, lowering);
+    refuse_idle_patterns(lowering);
   }
 };
 

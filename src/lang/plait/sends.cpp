@@ -9,11 +9,6 @@
 namespace unplait::plait {
 namespace {
 
-bool at_word_and_name(const TokenCursor& tokens, std::string_view word) {
-  return tokens.peek().kind == Token::Kind::name && tokens.peek().text == word &&
-         is_name(tokens.peek(1));
-}
-
 void for_each_protocol(const FileSyntax& file, const std::function<void(const Clauses&)>& visit) {
   for (const auto* agent : file.all<AgentSyntax>()) {
     for (const EdgeSyntax& edge : agent->body.edges) visit(edge.clauses);

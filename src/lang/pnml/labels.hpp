@@ -1,16 +1,10 @@
 // The text of a PNML label, wherever an editor puts it.
 #pragma once
 
-#include <algorithm>
-
+#include "syntax/words.hpp"
 #include "syntax/xml.hpp"
 
 namespace unplait {
-
-[[nodiscard]] inline bool is_one_of(std::string_view word,
-                                    std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
 
 /// The standard has <text>, PIPE has <value>, and GreatSPN and TINA have an attribute.
 [[nodiscard]] inline std::string text_of(XmlElement label) {

@@ -6,15 +6,10 @@
 #include "model/formula_builder.hpp"
 #include "question/traits.hpp"
 #include "syntax/guarded_automaton.hpp"
+#include "syntax/nodes.hpp"
 
 namespace unplait::promela {
 namespace {
-
-bool has_temporal_part(const SyntaxTree& tree, SyntaxId id) {
-  return is_temporal(tree[id]) || std::ranges::any_of(tree.children(id), [&](SyntaxId child) {
-           return has_temporal_part(tree, child);
-         });
-}
 
 FormulaId formula_of(const SyntaxTree& tree, SyntaxId id, Terms& terms, const Expressions& table,
                      FormulaBuilder& builder) {
@@ -24,7 +19,7 @@ FormulaId formula_of(const SyntaxTree& tree, SyntaxId id, Terms& terms, const Ex
       {"V", release},  {"W", weak_until}, {"&&", conjunction}, {"||", disjunction}};
   const std::string_view symbol = tree[id].text;
   const bool implies = tree[id].kind == SyntaxNode::Kind::infix && symbol.ends_with("->");
-  if (!has_temporal_part(tree, id) || !(implies || kinds.contains(symbol)))
+  if (!has_node(tree, id, is_temporal) || !(implies || kinds.contains(symbol)))
     return builder.condition(table, terms.value(id));
   const auto parts = tree.children(id);
   FormulaId result = formula_of(tree, parts[0], terms, table, builder);

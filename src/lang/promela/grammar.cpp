@@ -145,9 +145,7 @@ bool is_temporal(const SyntaxNode& node) {
 }
 
 bool reads_timeout(const SyntaxTree& tree, SyntaxId id) {
-  return is_form(tree[id], "timeout") || std::ranges::any_of(tree.children(id), [&](SyntaxId part) {
-           return reads_timeout(tree, part);
-         });
+  return has_node(tree, id, [](const SyntaxNode& node) { return is_form(node, "timeout"); });
 }
 
 SyntaxId parse_place(ExpressionParser& parser, const Vocabulary& vocabulary) {
