@@ -8,6 +8,7 @@
 #include "check/checker.hpp"
 #include "command/certificate_file.hpp"
 #include "command/size_proofs.hpp"
+#include "portfolio/registry.hpp"
 #include "pose/questions.hpp"
 
 namespace unplait {
@@ -113,7 +114,7 @@ private:
           remarks.push_back(std::move(*why));
         result.answer = {SizesChecker::check(open.asked, std::move(*lemmas), std::move(remarks),
                                              context, queries_),
-                         "deduce"};
+                         name_of(EngineKind::deduce)};
         return true;
       } catch (const cert::Rejected&) {
         return false;  // they were inductive on one instance only

@@ -19,6 +19,10 @@ Engines all_engines(const EngineOptions& options) {
           std::make_shared<StructureEngine>(options.structure)};
 }
 
+std::string name_of(EngineKind kind) {
+  return std::string{all_engines().at(static_cast<std::size_t>(kind))->name()};
+}
+
 std::string_view techniques_of(std::string_view name) {
   const Engines all = all_engines();
   const auto found = std::ranges::find(all, name, &Engine::name);

@@ -41,10 +41,11 @@ Traits traits_of(const Question& question) {
                       asked.within_steps};
       },
       [](const Reachable& asked) {
-        return Traits{atoms,
-                      Goal{Goal::Condition{asked.condition, true}, holds},
-                      violated,
-                      {&asked.condition}};
+        return Traits{.depends_on = atoms,
+                      .goal = Goal{Goal::Condition{asked.condition, true}, holds},
+                      .lasting = violated,
+                      .atoms = {&asked.condition},
+                      .clocks = asked.clocks};
       },
       [](const Assertions&) {
         return Traits{model, Goal{Goal::Failure{{}, true}}, holds, {}, true};

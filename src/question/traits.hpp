@@ -1,6 +1,8 @@
 // What the rest of the road needs to know about a question, so that none of it asks for its type.
 #pragma once
 
+#include <span>
+
 #include "question/goal.hpp"
 
 namespace unplait {
@@ -21,6 +23,7 @@ struct Traits {
   std::vector<const ExprId*> atoms;    ///< Its conditions and sums, within the question.
   bool sees_transient_states = false;  ///< It is about steps, and they have those like any other.
   bool needs_every_action = false;     ///< No step may be taken along with another.
+  std::span<const VariableId> clocks;  ///< The hint of `Reachable`, within the question.
 };
 
 [[nodiscard]] Traits traits_of(const Question& question);

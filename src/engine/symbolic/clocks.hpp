@@ -1,4 +1,4 @@
-// Systems whose runs are long because clocks count along them; see Reachable::clocks.
+// Systems whose runs are long because clocks count along them; see Traits::clocks.
 //
 // Rings from the initial states would take a sweep for each tick. But each reachable state has a
 // run, so a walk backward among those states never has to return on its tracks: it only looks for

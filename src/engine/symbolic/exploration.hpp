@@ -56,7 +56,7 @@ public:
 
   /// Of the reachable states, if the system is a net and they are worth writing out.
   Certificate certificate;
-  VariableSet clocks;  ///< As in Reachable.
+  VariableSet clocks;  ///< As in Traits.
 
 private:
   const System& system_;

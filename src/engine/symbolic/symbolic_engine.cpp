@@ -53,10 +53,9 @@ public:
       count_on_a_smaller_net({});
     }
     if (!open()) return;
-    const auto* reachable = std::get_if<Reachable>(&question(open_[0]));
-    const auto complete =
-        symbolic::explore(task_.system, options_, context_, on_partial(), {},
-                          reachable != nullptr ? reachable->clocks : VariableSet{});
+    const auto clocks = traits_of(question(open_[0])).clocks;
+    const auto complete = symbolic::explore(task_.system, options_, context_, on_partial(), {},
+                                            VariableSet(clocks.begin(), clocks.end()));
     if (complete) settle(*complete);
   }
 
