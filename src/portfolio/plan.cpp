@@ -1,19 +1,12 @@
 #include "portfolio/plan.hpp"
 
-#include <fmt/format.h>
-
-#include <list>
-
 #include "check/checker.hpp"
-#include "engine/explicit/graph_questions.hpp"
-#include "engine/structure/structure_engine.hpp"
 #include "net/net_view.hpp"
 #include "portfolio/certifying.hpp"
+#include "portfolio/net_stages.hpp"
 #include "portfolio/registry.hpp"
 #include "portfolio/stage.hpp"
 #include "transform/frozen.hpp"
-#include "transform/net_variant.hpp"
-#include "transform/simplification.hpp"
 #include "transform/slice.hpp"
 
 namespace unplait {
@@ -35,17 +28,7 @@ constexpr double part_for_near_states = 0.05;
 constexpr double part_for_lemmas = 0.2;
 
 constexpr Seconds usual_time{20};
-constexpr Seconds first_search{0.1};
 constexpr double part_for_circuit = 0.5;
-constexpr double part_for_structure = 0.08;
-constexpr Seconds start_for_a_node{6e-6};
-constexpr double part_for_constants = 0.1;
-constexpr double part_for_solo_nets = 0.08;
-constexpr int rounds_of_structure = 4;
-constexpr double size_worth_a_copy = 0.97;
-constexpr double size_that_copies_at_once = 5000;
-constexpr double size_worth_a_solo = 0.8;
-constexpr std::size_t most_solo_nets = 16;
 
 constexpr std::size_t states_of_a_short_search = 200'000;
 constexpr std::size_t tests_of_a_short_search = 40'000'000;
@@ -87,10 +70,11 @@ public:
     if (task_.system.circuit && options_.first_turns)
       runner_.run({{{unfold, all_}}, options_, {time_ * part_for_circuit}});
     if (options_.transform && !net_of(task_).refusal) {
-      if (options_.first_turns) run(first_stages_of_net());
+      NetStages net{task_, options_, time_, board_, context_};
+      if (options_.first_turns) run(net.first(all_));
       if (board_.requires_certificates()) prepare_certificates();
-      if (!runner_.open_among(all_).empty() && !context_.halted())
-        race_to_the_end(last_stage_of_net());
+      const Batch open = runner_.open_among(all_);
+      if (!open.empty() && !context_.halted()) race_to_the_end(net.last(all_, open));
       return;
     }
     const std::optional<Variant> sliced = options_.transform ? slice(task_) : std::nullopt;
@@ -147,13 +131,13 @@ private:
   }
 
   void try_frozen() {
-    auto variant = frozen(task_);
+    const std::optional<Variant> variant = frozen(task_);
     if (!variant) return;
     Batch conditions = all_;
     std::erase_if(conditions, [&](PropertyId id) {
       return !is_one_of<Invariant, Reachable>(task_.properties[id].question);
     });
-    Stage stage{{{deduce, conditions, 1, &variants_.emplace_back(std::move(*variant))}}, options_};
+    Stage stage{{{deduce, conditions, 1, &*variant}}, options_};
     stage.options.deduce = {
         {Method::houdini}, options_.deduce.guide, work_of_a_short_deduction, true};
     runner_.run(stage);
@@ -167,23 +151,16 @@ private:
     return stage;
   }
 
-  [[nodiscard]] Batch about_graph(Batch batch, bool wanted) const {
-    std::erase_if(batch, [&](PropertyId id) {
-      return search::needs_graph(task_.properties[id].question) != wanted;
-    });
-    return batch;
-  }
-
   /// A graph of states answers only for small models, and needs little time for those. So it
   /// starts last, with a small share and a bounded size.
   [[nodiscard]] Stage with_graph_apart(Stage stage, const Batch& batch) const {
     for (Entry& entry : stage.entries) {
-      if (entry.engine == explicit_search) entry.batch = about_graph(entry.batch, false);
+      if (entry.engine == explicit_search) entry.batch = about_graph(task_, entry.batch, false);
     }
     stage.options.search.most_arcs = stage.entries.at(0).engine == explicit_search
                                          ? arcs_of_a_graph_in_a_race
                                          : arcs_where_others_suit_better;
-    stage.entries.push_back({explicit_search, about_graph(batch, true), share_of_a_graph});
+    stage.entries.push_back({explicit_search, about_graph(task_, batch, true), share_of_a_graph});
     return stage;
   }
 
@@ -222,7 +199,7 @@ private:
       stage.others.push_back(certifying_.entrant(rest, share_of_the_certifier));
     }
     runner_.run(with_graph_apart(std::move(stage), all_));
-    Batch left = about_graph(all_, true);
+    Batch left = about_graph(task_, all_, true);
     std::erase_if(left,
                   [&](PropertyId id) { return !board_.is_open(id) || board_.unverified(id); });
     if (!left.empty() && !context_.halted()) runner_.run({{{explicit_search, left}}, options_});
@@ -310,121 +287,6 @@ private:
             with_graph_apart(last, needed)};
   }
 
-  [[nodiscard]] std::vector<Stage> first_stages_of_net() const {
-    const auto nodes =
-        static_cast<double>(task_.system.variables.size() + task_.system.actions.size());
-    Stage walks{{{structure, all_}},
-                options_,
-                {std::max(time_ * part_for_structure, nodes * start_for_a_node)}};
-    walks.options.structure.rounds = rounds_of_structure;
-    if (task_.system.actions.size() >= 1000 && !is_among<Ltl>(task_.properties)) return {walks};
-    return {{{{explicit_search, about_graph(all_, false)}}, options_, {first_search}}, walks};
-  }
-
-  /// On contest nets, the unfolder and deduction answer few of the questions that come this far.
-  static void enter(const Batch& batch, const Variant* variant, double share, bool with_all,
-                    std::vector<Entry>& entries) {
-    entries.insert(entries.end(), {{structure, batch, share, variant},
-                                   {symbolic, batch, share, variant},
-                                   {explicit_search, batch, 0.7 * share, variant}});
-    if (with_all)
-      entries.insert(entries.end(), {{unfold, batch, 0.3 * share, variant},
-                                     {deduce, batch, 0.3 * share, variant}});
-  }
-
-  Stage last_stage_of_net() {
-    Stage stage{.options = options_};
-    stage.options.structure.reductions = options_.reductions;
-    ++stage.options.structure.seed;  // the first stage has tried this one's walks
-    try {
-      stage.entries = on_reduced_nets(runner_.open_among(all_));
-    } catch (const Obstacle&) {
-      enter(all_, nullptr, 1, true, stage.entries);
-    }
-    return stage;
-  }
-
-  /// Reduces the net jointly, so that one state space serves many questions, and for a question
-  /// alone where that makes it much smaller.
-  std::vector<Entry> on_reduced_nets(const Batch& batch) {
-    const Constancy constancy = find_constants(batch);
-    const Variant& simpler = variants_.emplace_back(
-        simplified(task_, batch, constancy.conditions, context_, constancy.reasons));
-    const Reductions reductions{options_.reductions.rules, constancy.dead};
-    const auto reduced_for = [&](const Batch& some, Preserved preserved,
-                                 double size) -> const Variant* {
-      auto variant = net_variant(simpler.task, some, preserved, reductions, context_,
-                                 static_cast<std::size_t>(size), constancy.why_dead);
-      if (!variant) return nullptr;
-      variant->base = &simpler;
-      return &variants_.emplace_back(std::move(*variant));
-    };
-    std::vector<Entry> entries;
-    std::map<PropertyId, Preserved> needs;
-    Batch reducible;
-    Batch irreducible;
-    Preserved jointly = Preserved::markings;
-    for (const PropertyId id : batch) {
-      auto needed = needs_of(simpler.task.properties[id].question, context_);
-      if (needed == Preserved::liveness) {
-        // The net as it is stays in the race, because only it can name a transition that is lost.
-        const double size = size_worth_a_solo * static_cast<double>(simpler.size());
-        // No certificate of liveness can be lifted.
-        if (const Variant* own =
-                board_.requires_certificates() ? nullptr : reduced_for({id}, *needed, size))
-          enter({id}, own, 3, false, entries);
-        needed.reset();
-      }
-      (needed ? reducible : irreducible).push_back(id);
-      if (!needed) continue;
-      needs[id] = *needed;
-      jointly = std::max(jointly, *needed);
-    }
-    enter(irreducible, nullptr, 1, true, entries);
-    if (reducible.empty()) return entries;
-
-    const auto whole = static_cast<double>(simpler.size());
-    const Variant* smaller = reduced_for(
-        reducible, jointly, std::max(size_worth_a_copy * whole, size_that_copies_at_once));
-    const Variant& joint = smaller != nullptr ? *smaller : simpler;
-    const double share_of_one = 1 / static_cast<double>(reducible.size());
-    const Seconds end = context_.elapsed() + time_ * part_for_solo_nets;
-    std::size_t solos = 0;
-    for (const PropertyId id : reducible.size() > 1 ? reducible : Batch{}) {
-      if (solos == most_solo_nets || context_.elapsed() > end) break;
-      const Variant* solo =
-          reduced_for({id}, needs[id], size_worth_a_solo * static_cast<double>(joint.size()));
-      if (solo == nullptr) continue;
-      ++solos;
-      enter({id}, solo, share_of_one, false, entries);
-    }
-    enter(reducible, &joint, 1 - share_of_one * static_cast<double>(solos) / 2, true, entries);
-    std::ranges::stable_sort(entries, std::greater{}, &Entry::share);
-    return entries;
-  }
-
-  Constancy find_constants(const Batch& batch) {
-    std::vector<ExprId> conditions;
-    for (const PropertyId id : batch)
-      std::ranges::copy(conditions_in(task_.properties[id].question, task_.system.expressions),
-                        std::back_inserter(conditions));
-    const auto is_reducible = [&](PropertyId id) {
-      return traits_of(task_.properties[id].question).depends_on != Dependence::model;
-    };
-    if (std::ranges::none_of(batch, is_reducible)) return {};
-    const StructureEngine engine{{options_.structure.seed, rounds_of_structure}};
-    const Seconds start = context_.elapsed();
-    context_.begin_turn(time_ * part_for_constants);
-    auto constants = engine.constants_among(conditions, task_, context_);
-    context_.begin_turn(std::nullopt);
-    board_.record(
-        {std::string{engine.name()}, (context_.elapsed() - start).count(), 0,
-         fmt::format("{} of {} never change, and {} transitions are dead",
-                     constants.conditions.size(), conditions.size(), constants.dead.size()),
-         "the questions' conditions"});
-    return constants;
-  }
-
   const Task& task_;
   const EngineOptions& options_;
   Board& board_;
@@ -433,7 +295,6 @@ private:
   Certifying certifying_;
   Seconds time_;
   Batch all_;
-  std::list<Variant> variants_;
 };
 
 }  // namespace

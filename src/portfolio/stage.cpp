@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "check/checker.hpp"
+#include "engine/explicit/graph_questions.hpp"
 #include "portfolio/registry.hpp"
 #include "transform/diagnosed.hpp"
 #include "transform/monitored.hpp"
@@ -79,6 +80,13 @@ const Variant* StageRunner::monitor_for(PropertyId id) try {
 } catch (const Obstacle& obstacle) {
   board_.post(id, {Checker::unknown(obstacle.what())});
   return nullptr;
+}
+
+Batch about_graph(const Task& task, Batch batch, bool wanted) {
+  std::erase_if(batch, [&](PropertyId id) {
+    return search::needs_graph(task.properties[id].question) != wanted;
+  });
+  return batch;
 }
 
 }  // namespace unplait

@@ -24,6 +24,9 @@ struct Stage {
   std::vector<Entrant> others;  ///< They run beside the entries.
 };
 
+/// Those of the batch that a search answers on a graph of states, or else the others.
+[[nodiscard]] Batch about_graph(const Task& task, Batch batch, bool wanted);
+
 class StageRunner {
 public:
   StageRunner(const Task& task, Board& board, Context& context)
