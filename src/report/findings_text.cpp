@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "report/verdict_text.hpp"
+
 namespace unplait {
 namespace {
 

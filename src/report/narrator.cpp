@@ -3,10 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "base/text.hpp"
-#include "report/collections.hpp"
 #include "report/lanes.hpp"
 #include "report/standstill.hpp"
 
@@ -44,24 +42,6 @@ std::string trigger_of(const System& system, const Step& step) {
            (arguments.empty() ? trigger.name : applied(trigger.name, join(arguments, ", ")));
   }
   return "";
-}
-
-/// Behind the elements of an array that follow this one, and have its value.
-std::size_t end_of_equal_elements(const System& system, const State& state, VariableId first) {
-  const Variable& variable = system.variables[first];
-  std::size_t end = first.index() + 1;
-  if (variable.role != Role::data || !variable.name.ends_with(']')) return end;
-  const std::string stem = variable.name.substr(0, variable.name.rfind('[') + 1);
-  while (end < state.size() && state[VariableId{end}] == state[first] &&
-         system.variables[VariableId{end}].name.starts_with(stem) &&
-         system.variables[VariableId{end}].name.find(']', stem.size()) + 1 ==
-             system.variables[VariableId{end}].name.size())
-    ++end;
-  return end;
-}
-
-std::string file_and_line(const Position& position) {
-  return fmt::format("{}:{}", position.file.substr(position.file.rfind('/') + 1), position.line);
 }
 
 std::string heading(const Trace& trace) {
@@ -188,12 +168,6 @@ std::vector<std::string> Narrator::statements(const std::vector<Storyteller::Lin
   return told;
 }
 
-std::string Narrator::value(const State& state, VariableId id) const {
-  const Variable& variable = system_.variables[id];
-  return fmt::format("{} {} {}", subject(variable), variable.role == Role::location ? "at" : "=",
-                     spell(state, id));
-}
-
 std::string Narrator::title(const Step& step) const {
   const Action& action = system_.actions[step.action];
   std::vector<std::string> arguments;
@@ -206,88 +180,6 @@ std::string Narrator::title(const Step& step) const {
   return (arguments.empty() ? display_name(action)
                             : applied(display_name(action), join(arguments, ", "))) +
          trigger_of(system_, step);
-}
-
-std::string Narrator::spell(const State& state, VariableId id) const {
-  constexpr Value most_items = 12;
-  const Variable& variable = system_.variables[id];
-  const Type& type = variable.type;
-  if (!variable.is_function) {
-    const Storyteller teller{system_};
-    std::string name = teller.spell(id, state[id]);
-    const bool is_line =
-        variable.role == Role::location && variable.owner && name.starts_with("line ");
-    // All the uses of an inline share its lines.
-    const Station* station = is_line ? teller.station(*variable.owner, state) : nullptr;
-    return station != nullptr && station->call ? route(station->span, station->call) : name;
-  }
-  const Function& function = *system_.expressions.functions().find(state[id]);
-  std::vector<std::string> items;
-  if (const auto list = std::ranges::find(system_.lists, id, &List::items);
-      list != system_.lists.end()) {
-    const Value length = state[list->length];
-    for (Value at = 0; at < std::min(length, most_items); ++at)
-      items.push_back(type.spell(function.at(checked_add(state[list->start], at))));
-    if (length > most_items) items.push_back(fmt::format("and {} more", length - most_items));
-    return '[' + join(items, ", ") + ']';
-  }
-  for (const auto& [at, value] : function.exceptions)
-    items.push_back(fmt::format("{}: {}", at, type.spell(value)));
-  items.push_back("else: " + type.spell(function.otherwise));
-  return '{' + join(items, ", ") + '}';
-}
-
-bool Narrator::is_hidden(VariableId id) const {
-  return system_.variables[id].role == Role::parameter ||
-         std::ranges::any_of(system_.lists, [&](const List& list) {
-           return id == list.start || id == list.length;
-         });
-}
-
-bool Narrator::shows(const State& state, VariableId id) const {
-  return !is_hidden(id) && !Storyteller{system_}.hides(state, id);
-}
-
-std::string Narrator::tokens(const Variable& place, Value count) const {
-  if (!label_uses_) {
-    label_uses_.emplace();
-    if (!std::ranges::all_of(system_.variables,
-                             [](const Variable& one) { return one.caption.empty(); })) {
-      for (const Variable& variable : system_.variables) ++(*label_uses_)[display_name(variable)];
-    }
-  }
-  std::string label = display_name(place);
-  if (!place.caption.empty() && label_uses_->at(label) > 1)
-    label += fmt::format(" [{}]", place.name);
-  return count == 1 ? label : fmt::format("{}*{}", count, label);
-}
-
-std::vector<std::string> Narrator::state(const State& state) const {
-  constexpr std::size_t most_listed = 100;  // equal elements in a row
-  std::vector<std::string> items;
-  for (std::size_t at = 0, listed = 0; at < state.size(); ++at) {
-    const VariableId id{at};
-    const Variable& variable = system_.variables[id];
-    if (!shows(state, id)) continue;
-    if (const auto whole = collection_around(system_, id)) {
-      if (whole->length == id) continue;
-      items.push_back(whole->name + " = " + contents_of(*whole, system_, state));
-      at = whole->cells.end().index - 1;
-      continue;
-    }
-    if (at >= listed) listed = end_of_equal_elements(system_, state, id);
-    if (listed - at > most_listed) {
-      at = listed - 1;
-      items.push_back(subject(variable) + " to " + value(state, VariableId{at}));
-    } else if (variable.role != Role::place) {
-      items.push_back(value(state, id));
-    } else if (state[id] > 0) {
-      items.push_back(tokens(variable, state[id]));
-    }
-  }
-  std::ranges::copy(Storyteller{system_}.contents(state), std::back_inserter(items));
-  if (items.empty()) items.emplace_back("(empty)");
-  return items;
 }
 
 std::string Narrator::preview(const State& state, const Step& step) const {
@@ -319,113 +211,6 @@ bool Narrator::is_standstill(const Ending& ending) const try {
   return !ending.error && steps_from(system_, ending.state).empty();
 } catch (const Obstacle&) {
   return false;
-}
-
-std::string Narrator::changes(const State& before, const State& after) const {
-  std::vector<std::string> taken;
-  std::vector<std::string> given;
-  std::vector<std::string> parts;
-  std::set<VariableId> collections;
-  for (const VariableId id : system_.variables.ids()) {
-    const Variable& variable = system_.variables[id];
-    if (variable.is_function ? spell(before, id) == spell(after, id)
-                             : before[id] == after[id] || is_hidden(id))
-      continue;
-    const Type& type = variable.type;
-    if (const auto whole = collection_around(system_, id)) {
-      if (collections.insert(whole->cells[0]).second)
-        parts.push_back(change_of(*whole, system_, before, after));
-    } else if (variable.role == Role::place) {
-      const Value gain = after[id] - before[id];
-      (gain < 0 ? taken : given).push_back(tokens(variable, std::abs(gain)));
-    } else if (variable.role == Role::location) {
-      parts.push_back(fmt::format("{}: {} -> {}", subject(variable), type.spell(before[id]),
-                                  type.spell(after[id])));
-    } else {
-      parts.push_back(fmt::format("{} := {}", subject(variable), spell(after, id)));
-    }
-  }
-  if (!taken.empty() || !given.empty()) {
-    const auto side = [](const auto& places) { return places.empty() ? "()" : join(places, ", "); };
-    parts.insert(parts.begin(), side(taken) + " -> " + side(given));
-  }
-  return parts.empty() ? "changes nothing" : join(parts, "; ");
-}
-
-std::string Narrator::cite(const std::vector<Span>& spans) const {
-  std::vector<std::pair<FileId, std::size_t>> cited;
-  std::vector<std::string> places;
-  for (const Span span : spans) {
-    if (!span.known()) continue;
-    const Position position = sources_.locate(span);
-    const std::pair<FileId, std::size_t> line{span.file, position.line};
-    if (std::ranges::count(cited, line) > 0) continue;
-    const bool same_file = !cited.empty() && cited.back().first == span.file;
-    places.push_back(same_file ? std::to_string(position.line) : file_and_line(position));
-    cited.push_back(line);
-  }
-  return places.empty() ? "" : " (" + join(places, ", ") + ")";
-}
-
-std::string Narrator::route(Span span, std::optional<CallId> call) const {
-  std::string text = file_and_line(sources_.locate(span));
-  for (const InlineCall* around : Storyteller{system_}.calls_around(call)) {
-    const Position position = sources_.locate(around->span);
-    text += std::exchange(span, around->span).file == around->span.file
-                ? fmt::format(" via line {}", position.line)
-                : " via " + file_and_line(position);
-  }
-  return text;
-}
-
-std::string Narrator::cite(Span span, std::optional<CallId> call) const {
-  return span.known() ? " (" + route(span, call) + ')' : "";
-}
-
-std::string Narrator::cited(ActionId id) const {
-  const Action& action = system_.actions[id];
-  return display_name(action) + cite({action.span});
-}
-
-std::string Narrator::excerpt(Span span) const {
-  constexpr std::size_t longest = 100;
-  std::string text;
-  for (const char byte : trimmed(sources_.text(span.file).substr(span.offset, span.length))) {
-    if (text.size() >= longest && (byte & 0xC0) != 0x80) return text + " ...";
-    const bool is_blank = byte == ' ' || byte == '\t' || byte == '\n' || byte == '\r';
-    if (!is_blank || !text.ends_with(' ')) text += is_blank ? ' ' : byte;
-  }
-  return text;
-}
-
-std::vector<Span> Narrator::spans(const Step& step) const {
-  const Action& action = system_.actions[step.action];
-  std::vector<Span> edges;
-  for (std::size_t party = 0; party < step.edges.size(); ++party) {
-    const Span span = action.participants[party].edges[step.edges[party]].span;
-    if (span.known()) edges.push_back(span);
-  }
-  if (edges.empty()) edges.push_back(action.span);
-  return edges;
-}
-
-const std::string& Narrator::subject(const Variable& variable) const {
-  const bool locates_agent = variable.role == Role::location && variable.owner;
-  return locates_agent ? system_.agents[*variable.owner].name : display_name(variable);
-}
-
-std::string grounds(const Proof& proof) {
-  std::vector<std::string> parts;
-  if (proof.depth > 0)
-    parts.push_back(fmt::format("induction over {}", counted(proof.depth, "step")));
-  if (proof.counts_firings) parts.emplace_back("the state equation");
-  if (!proof.words.empty()) {
-    parts.push_back("the invariant " + join(proof.words, "; "));
-  } else if (!proof.invariant.empty()) {
-    parts.push_back("an invariant of " + counted(proof.invariant.size(), "part"));
-  }
-  if (parts.empty()) return "By the rules and types alone, with no invariant.";
-  return "By " + join(parts, " and ") + '.';
 }
 
 }  // namespace unplait

@@ -1,4 +1,6 @@
 // Tells states and traces in the model's own names, whatever its language.
+//
+// narrator.cpp has the runs, narrator_states.cpp the states, narrator_sources.cpp the citations.
 #pragma once
 
 #include <map>
@@ -89,8 +91,5 @@ private:
   bool lanes_ = false;
   mutable std::optional<std::map<std::string_view, std::size_t>> label_uses_;  // filled when needed
 };
-
-/// A sentence on what a proof rests on.
-[[nodiscard]] std::string grounds(const Proof& proof);
 
 }  // namespace unplait

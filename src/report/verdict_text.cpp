@@ -159,6 +159,20 @@ std::string basis_of(const Result& result) {
   return basis;
 }
 
+std::string grounds(const Proof& proof) {
+  std::vector<std::string> parts;
+  if (proof.depth > 0)
+    parts.push_back(fmt::format("induction over {}", counted(proof.depth, "step")));
+  if (proof.counts_firings) parts.emplace_back("the state equation");
+  if (!proof.words.empty()) {
+    parts.push_back("the invariant " + join(proof.words, "; "));
+  } else if (!proof.invariant.empty()) {
+    parts.push_back("an invariant of " + counted(proof.invariant.size(), "part"));
+  }
+  if (parts.empty()) return "By the rules and types alone, with no invariant.";
+  return "By " + join(parts, " and ") + '.';
+}
+
 Figures particulars_of(const Result& result) {
   Figures all;
   const std::string key{form_of(result.query.kind).text_key};

@@ -13,6 +13,9 @@ namespace unplait {
 /// What the verdict rests on, such as "found by unfold, replayed", or why it is unknown.
 [[nodiscard]] std::string basis_of(const Result& result);
 
+/// A sentence on what a proof rests on.
+[[nodiscard]] std::string grounds(const Proof& proof);
+
 /// The formula, the settings and the figures of the answer, each with a label.
 [[nodiscard]] Figures particulars_of(const Result& result);
 
