@@ -244,6 +244,11 @@ const Grammar& grammar() {
   return expressions;
 }
 
+std::pair<SyntaxId, std::span<const SyntaxId>> split_call(const SyntaxTree& tree, SyntaxId id) {
+  if (tree[id].kind != SyntaxNode::Kind::call) return {id, {}};
+  return {tree.children(id)[0], tree.children(id).subspan(1)};
+}
+
 bool at_word_and_name(const TokenCursor& tokens, std::string_view word) {
   return tokens.peek().kind == Token::Kind::name && tokens.peek().text == word &&
          is_name(tokens.peek(1));

@@ -42,6 +42,10 @@ SyntaxId parse_operand(ExpressionParser& parser);
 /// An expression that ends at the word `in`, unless that is within brackets.
 SyntaxId parse_before_in(ExpressionParser& parser);
 
+/// What is applied, and its arguments. Anything but a call has none.
+[[nodiscard]] std::pair<SyntaxId, std::span<const SyntaxId>> split_call(const SyntaxTree& tree,
+                                                                        SyntaxId id);
+
 [[nodiscard]] bool at_let(const TokenCursor& tokens);
 /// `let NAME = VALUE in`. Gives the name and the value.
 std::pair<SyntaxId, SyntaxId> parse_let(ExpressionParser& parser);

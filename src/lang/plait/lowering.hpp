@@ -5,8 +5,8 @@
 // at all, so `p < n and f(p + 1)` is fine for the last `p`.
 //
 // lowering.cpp has the types and parameters, operators.cpp the operators, references.cpp the names.
-// quantifiers.cpp has those over infinite types. Sets, records, optional values and lists have
-// headers of their own.
+// definitions.cpp expands definitions, and quantifiers.cpp has the quantifiers over infinite types.
+// Sets, records, optional values and lists have headers of their own.
 #pragma once
 
 #include <functional>

@@ -46,12 +46,6 @@ ExprId Lowering::sought(SyntaxId id, Aim aim) {
   return condition(id);
 }
 
-void Lowering::try_out(Definition& definition) {
-  aim_ = Aim{Aim::Means::trial};
-  expand(definition, nullptr, {});
-  aim_.reset();
-}
-
 void Lowering::vet_choice_before(ExprId later, bool all, Span span) {
   if (!aim_ || !aim_->needs_one(all) || aim_->may_fail || !expressions[later].can_fail) return;
   error(span,
