@@ -11,7 +11,7 @@
 #include "check/word.hpp"
 #include "model/advance.hpp"
 #include "model/fairness.hpp"
-#include "net/net_view.hpp"
+#include "model/net_shape.hpp"
 
 namespace unplait {
 namespace {

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "lang/net/dot.hpp"
 #include "lang/prefix/writers.hpp"
+#include "model/net_shape.hpp"
 #include "model/sketch.hpp"
 #include "report/markup.hpp"
 #include "view/product/product.hpp"

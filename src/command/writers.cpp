@@ -3,7 +3,7 @@
 #include "lang/pep/writer.hpp"
 #include "lang/plait/writer.hpp"
 #include "lang/pnml/writer.hpp"
-#include "net/net_view.hpp"
+#include "model/net_shape.hpp"
 #include "net/read_arcs.hpp"
 #include "view/product/product.hpp"
 #include "view/product/standalone.hpp"

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/context.hpp"
 #include "base/text.hpp"
 
 namespace unplait {

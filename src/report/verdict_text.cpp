@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/context.hpp"
 #include "base/overloaded.hpp"
 #include "base/text.hpp"
 #include "model/ctl_builder.hpp"

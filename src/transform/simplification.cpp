@@ -5,7 +5,6 @@
 
 #include "ltl/bad_runs.hpp"
 #include "model/ctl_builder.hpp"
-#include "model/evaluate.hpp"
 #include "transform/ctl_folding.hpp"
 
 namespace unplait {

@@ -4,7 +4,6 @@
 
 #include "base/sorted.hpp"
 #include "engine/deduce/demands.hpp"
-#include "engine/deduce/facts.hpp"
 #include "view/formula/state_equation.hpp"
 #include "view/formula/words.hpp"
 

@@ -1,6 +1,5 @@
 #include "engine/deduce/equation.hpp"
 
-#include "engine/deduce/facts.hpp"
 #include "view/formula/state_equation.hpp"
 #include "view/formula/words.hpp"
 

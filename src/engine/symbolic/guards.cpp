@@ -3,7 +3,6 @@
 #include <set>
 
 #include "solver/dd/step_limit.hpp"
-#include "view/relation/number.hpp"
 
 namespace unplait::symbolic {
 namespace {

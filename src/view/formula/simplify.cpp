@@ -1,7 +1,5 @@
 #include "view/formula/simplify.hpp"
 
-#include "view/formula/projection.hpp"
-
 namespace unplait::formula {
 
 Term types_of_cells(Term condition, FormulaView& view) {

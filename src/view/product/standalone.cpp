@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "model/net_shape.hpp"
 #include "model/semantics.hpp"
-#include "net/net_view.hpp"
 #include "view/product/product.hpp"
 
 namespace unplait {
