@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "api/contents.hpp"
+#include "base/archive.hpp"
 #include "base/watchdog.hpp"
 #include "command/commands.hpp"
 #include "command/outputs.hpp"
@@ -22,6 +23,15 @@ std::vector<std::string> command_line(const Model& model, const std::vector<Ques
   return line;
 }
 
+struct ResultArchive : Archive<ResultArchive> {
+  using Archive::Archive;
+  using Archive::transfer;
+  UNPLAIT_MEMBERS(Step, action, changes)
+  UNPLAIT_MEMBERS(Trace, initial, steps, loop_start)
+  UNPLAIT_MEMBERS(Result, name, verdict, reason, engine, assurance, figures, traces, invariant,
+                  findings, facts, model)
+};
+
 /// Lines of text are handed out as they come.
 Report check_many(const Invocation& invocation, const Listeners& listeners, Session& session) {
   const bool is_streamed = listeners.output && invocation.style == Style::text;
@@ -29,10 +39,17 @@ Report check_many(const Invocation& invocation, const Listeners& listeners, Sess
   const auto warn = [&](const std::string& text) {
     if (listeners.warning) listeners.warning(text);
   };
-  const auto keep = [&](const std::string& model, const unplait::Report& report) {
+  const auto summarise = [&](const unplait::Report& report) {
     std::vector<Result> results = public_results(report, !is_streamed);
     if (results.empty())
       results.push_back({.reason = report.unfinished.value_or(""), .assurance = "undecided"});
+    ResultArchive archive;
+    archive.all(results);
+    return archive.output;
+  };
+  const auto keep = [&](const std::string& model, const std::string& summary) {
+    std::vector<Result> results;
+    ResultArchive{summary}.all(results);
     for (Result& result : results) {
       result.model = model;
       if (listeners.answer && result.verdict != Verdict::unknown)
@@ -40,7 +57,7 @@ Report check_many(const Invocation& invocation, const Listeners& listeners, Sess
       contents.roster_results.push_back(std::move(result));
     }
   };
-  const RosterListeners ears{is_streamed ? listeners.output : nullptr, warn, keep};
+  const RosterListeners ears{is_streamed ? listeners.output : nullptr, warn, summarise, keep};
   const Roster& roster = contents.roster.emplace(
       check_each(invocation.request, !is_streamed, session.context, ears, session.diagnostics));
   const std::optional<std::string> fault = roster.internal_error;

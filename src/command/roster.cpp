@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
+#include "base/archive.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "base/watchdog.hpp"
 #include "command/commands.hpp"
+#include "command/isolation.hpp"
 #include "command/outputs.hpp"
 #include "report/json.hpp"
 #include "report/junit.hpp"
@@ -28,15 +31,20 @@ bool has_model_extension(const std::string& path, const std::string& format) {
   });
 }
 
-/// Most files that end in `.xml` are no models.
+/// Most files that end in `.xml` are no models. A link that leads nowhere is listed, to be refused.
 std::vector<std::string> models_in(const std::string& folder, const std::string& format,
                                    Diagnostics& diagnostics) try {
+  namespace fs = std::filesystem;
   std::vector<std::string> models;
-  for (std::filesystem::recursive_directory_iterator entry{folder}, end; entry != end; ++entry) {
+  std::set<fs::path> seen{fs::canonical(folder)};
+  for (fs::recursive_directory_iterator entry{folder, fs::directory_options::follow_directory_symlink}, end;
+       entry != end; ++entry) {
     const std::string path = entry->path().string();
-    if (entry->path().filename().string().starts_with('.')) {
+    std::error_code error;
+    if (entry->path().filename().string().starts_with('.') ||
+        (is_folder(path) && !seen.insert(fs::canonical(path)).second)) {
       entry.disable_recursion_pending();
-    } else if (!is_folder(path) && has_model_extension(path, format) &&
+    } else if (!is_folder(path) && !entry->is_other(error) && has_model_extension(path, format) &&
                (extension_of(path) != ".xml" || !format.empty())) {
       models.push_back(path);
     }
@@ -71,35 +79,44 @@ std::string located(const Diagnostic& error, const std::string& model, const Sou
                      sources.locate(error.span).line, error.message);
 }
 
+/// What is kept of one model.
+struct RosterEntry {
+  Outcome outcome = Outcome::unknown;
+  bool is_refused = false;
+  std::string gist;
+  std::string json;
+  JunitSuite suite;
+  std::string summary;
+  std::vector<std::string> diagnostics;
+  std::optional<std::string> internal_error;
+};
+
+struct RosterArchive : Archive<RosterArchive> {
+  using Archive::Archive;
+  using Archive::transfer;
+  UNPLAIT_MEMBERS(JunitSuite, element, outcomes)
+  UNPLAIT_MEMBERS(RosterEntry, outcome, is_refused, gist, json, suite, summary, diagnostics,
+                  internal_error)
+};
+
 class RosterRun {
 public:
   RosterRun(bool wants_json, const Context& whole, const RosterListeners& listeners)
       : wants_json_{wants_json}, whole_{whole}, listeners_{listeners} {}
 
   void check(const Request& request) {
-    if (is_folder(request.model))
-      return add(request, {.unfinished = "the folder has no model"}, true, {});
-    Session session{whole_.limits(), listeners_.diagnostic};
-    const auto follow = [&](auto&&...) {
-      if (whole_.halted()) session.context.interrupt();
-    };
-    std::string refusal;
-    try {
-      if (whole_.halted()) return add(request, {.unfinished = "interrupted"}, false, {});
-      std::optional<Watchdog> watchdog{std::in_place, session.context, follow, nullptr};
-      const Report report = run(request, session);
-      watchdog.reset();
-      return add(request, report, false, session.context.elapsed());
-    } catch (const BadInput&) {
-      session.flush_diagnostics();
-      const auto& all = session.diagnostics.all();
-      const auto error = std::ranges::find(all, Severity::error, &Diagnostic::severity);
-      refusal = located(*error, request.model, session.sources);
-    } catch (const InternalError& error) {
-      refusal = fmt::format("internal error: {}", error.what());
-      roster_.internal_error = fmt::format("{}: {}", request.model, error.what());
-    }
-    add(request, {.unfinished = refusal}, true, session.context.elapsed());
+    const auto [outcome, is_refused, gist, json, suite, summary, diagnostics, internal_error] =
+        entry_for(request);
+    for (const std::string& text : diagnostics) listeners_.diagnostic(text);
+    ++counts_.at(is_refused ? 3 : static_cast<std::size_t>(outcome));
+    const std::string line = printable(fmt::format("{}: {}", request.model, gist)) + '\n';
+    roster_.lines += line;
+    if (listeners_.line) listeners_.line(line);
+    listeners_.summary(request.model, summary);
+    if (wants_json_)
+      reports_.push_back({request.model, is_refused ? "refused" : name_of(outcome), json});
+    if (!request.junit.empty()) suites_.push_back(suite);
+    if (internal_error) roster_.internal_error = request.model + ": " + *internal_error;
   }
 
   Roster finish(const std::string& junit, Diagnostics& diagnostics) && {
@@ -120,21 +137,75 @@ public:
   }
 
 private:
-  void add(const Request& request, const Report& report, bool is_refused, Seconds time) {
-    const Outcome outcome = overall_outcome(report);
-    ++counts_.at(is_refused ? 3 : static_cast<std::size_t>(outcome));
-    const std::string line =
-        printable(fmt::format(
-            "{}: {}", request.model,
-            is_refused ? "refused: " + report.unfinished.value_or("") : gist_of(report))) +
-        '\n';
-    roster_.lines += line;
-    if (listeners_.line) listeners_.line(line);
-    listeners_.report(request.model, report);
-    if (wants_json_)
-      reports_.push_back(
-          {request.model, is_refused ? "refused" : name_of(outcome), to_json(report)});
-    if (!request.junit.empty()) suites_.push_back(junit_suite(report, request.model, time));
+  [[nodiscard]] RosterEntry entry_of(const Request& request, const Report& report,
+                                     Seconds time = {}) const {
+    return {.outcome = overall_outcome(report),
+            .gist = gist_of(report),
+            .json = wants_json_ ? to_json(report) : "",
+            .suite = request.junit.empty() ? JunitSuite{} : junit_suite(report, request.model, time),
+            .summary = listeners_.summarise(report)};
+  }
+
+  [[nodiscard]] RosterEntry refusal(const Request& request, const std::string& cause) const {
+    RosterEntry entry = entry_of(request, {.unfinished = cause});
+    entry.is_refused = true;
+    entry.gist = "refused: " + cause;
+    return entry;
+  }
+
+  [[nodiscard]] RosterEntry failure(const Request& request, const std::exception& error) const {
+    RosterEntry entry = refusal(request, fmt::format("internal error: {}", error.what()));
+    entry.internal_error = error.what();
+    return entry;
+  }
+
+  void check_in_child(const Request& request, Caller& caller) const {
+    std::mutex mutex;  // the watchdog may answer
+    std::vector<std::string> heard;
+    Session session{whole_.limits(), [&](const std::string& text) {
+                      const std::scoped_lock lock{mutex};
+                      heard.push_back(text);
+                    }};
+    const auto answer = [&](RosterEntry entry) {
+      const std::scoped_lock lock{mutex};
+      entry.diagnostics = heard;
+      RosterArchive archive;
+      archive.all(entry);
+      caller.answer(archive.output);
+    };
+    const auto follow = [&](auto&&...) {
+      if (caller.has_halted()) session.context.interrupt();
+    };
+    const auto give_up = [&](const std::string& reason) {
+      answer(entry_of(request, session.so_far(reason), session.context.elapsed()));
+    };
+    try {
+      std::optional<Watchdog> watchdog{std::in_place, session.context, follow, give_up};
+      const Report report = run(request, session);
+      watchdog.reset();
+      answer(entry_of(request, report, session.context.elapsed()));
+    } catch (const BadInput&) {
+      session.flush_diagnostics();
+      const auto& all = session.diagnostics.all();
+      const auto error = std::ranges::find(all, Severity::error, &Diagnostic::severity);
+      answer(refusal(request, located(*error, request.model, session.sources)));
+    } catch (const std::exception& error) {
+      answer(failure(request, error));
+    }
+  }
+
+  [[nodiscard]] RosterEntry entry_for(const Request& request) const try {
+    if (is_folder(request.model)) return refusal(request, "the folder has no model");
+    if (whole_.halted()) return entry_of(request, {.unfinished = "interrupted"});
+    const std::string bytes =
+        isolated(whole_, [&](Caller& caller) { check_in_child(request, caller); });
+    RosterEntry entry;
+    RosterArchive{bytes}.all(entry);
+    return entry;
+  } catch (const Obstacle& obstacle) {
+    return entry_of(request, {.unfinished = obstacle.what()});
+  } catch (const InternalError& error) {
+    return failure(request, error);
   }
 
   bool wants_json_;
@@ -181,6 +252,8 @@ Roster check_each(const Request& request, bool wants_json, const Context& whole,
       !request.proofs.empty() || request.printed || request.census)
     diagnostics.fail(
         {}, "-o, --report, --certificate, --proofs, --printed and --contest are for one model");
+  if ((request.all || request.explain) && !wants_json)
+    diagnostics.fail({}, "with many models, only --json shows what --all and --explain add");
   Request one = request;
   one.is_one_of_many = true;
   one.more_models.clear();

@@ -1,4 +1,4 @@
-// One `check` of many models. Each has a session, and the limits, of its own.
+// One `check` of many models. Each has a process, and the limits, of its own.
 #pragma once
 
 #include <functional>
@@ -29,7 +29,9 @@ struct Roster {
 struct RosterListeners {
   std::function<void(const std::string&)> line;        ///< May be empty.
   std::function<void(const std::string&)> diagnostic;  ///< Hears those of each model.
-  std::function<void(const std::string& model, const Report&)> report;
+  /// Runs in the model's process, and gives what the next one hears.
+  std::function<std::string(const Report&)> summarise;
+  std::function<void(const std::string& model, const std::string& summary)> summary;
 };
 
 /// Writes the JUnit file. `whole` has the limits, and says when to stop. Throws BadInput.

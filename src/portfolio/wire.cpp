@@ -3,62 +3,17 @@
 #include <cstring>
 #include <map>
 
+#include "base/archive.hpp"
+
 namespace unplait {
 namespace {
 
-/// Writes a value, or reads one into it. Each structure is taken apart by a binding, so that a new
-/// member cannot be forgotten here.
-class Archive {
+class ClaimArchive : public Archive<ClaimArchive> {
 public:
-  Archive(const System& system, std::optional<std::string_view> input)
-      : system_{system}, input_{input} {}
+  ClaimArchive(const System& system, std::optional<std::string_view> input)
+      : Archive{input}, system_{system} {}
 
-  template <class... Parts>
-  void all(Parts&... parts) {
-    (transfer(parts), ...);
-  }
-
-  std::string output;
-  bool with_certificates = false;
-
-private:
-  template <class Plain>
-  requires std::is_scalar_v<Plain>
-  void transfer(Plain& value) {
-    if (!input_) return void(output.append(reinterpret_cast<const char*>(&value), sizeof value));
-    if (input_->size() < sizeof value) throw InternalError{"a worker's message is cut short"};
-    std::memcpy(&value, input_->data(), sizeof value);
-    input_->remove_prefix(sizeof value);
-  }
-
-  template <class Tag>
-  void transfer(Id<Tag>& id) {
-    std::uint32_t index = id.index();
-    transfer(index);
-    id = Id<Tag>{index};
-  }
-
-  template <class Sequence>
-  requires requires(Sequence sequence) { sequence.resize(0); }
-  void transfer(Sequence& sequence) {
-    std::size_t size = sequence.size();
-    transfer(size);
-    sequence.resize(size);
-    for (auto& item : sequence) transfer(item);
-  }
-
-  template <class First, class Second>
-  void transfer(std::pair<First, Second>& pair) {
-    all(pair.first, pair.second);
-  }
-
-  template <class... Kinds>
-  void transfer(std::variant<Kinds...>& choice) {
-    std::size_t index = choice.index();
-    transfer(index);
-    if (input_) choice = std::array<std::variant<Kinds...>, sizeof...(Kinds)>{Kinds{}...}.at(index);
-    std::visit([this](auto& chosen) { this->transfer(chosen); }, choice);
-  }
+  using Archive::transfer;
 
   /// A function's number means nothing in another process.
   void transfer(State& state) {
@@ -69,7 +24,7 @@ private:
         continue;
       }
       Functions& functions = system_.expressions.functions();
-      Function function = input_ ? Function{} : *functions.find(state[id]);
+      Function function = is_reading() ? Function{} : *functions.find(state[id]);
       std::vector<std::pair<Value, Value>> exceptions{function.exceptions.begin(),
                                                       function.exceptions.end()};
       all(function.otherwise, exceptions);
@@ -81,18 +36,18 @@ private:
   /// Shared parts stay shared.
   void transfer(Certificate& certificate) {
     std::vector<Certificate> order;
-    if (!input_ && with_certificates) order = inferences_in({&certificate, 1});
+    if (!is_reading() && with_certificates) order = inferences_in({&certificate, 1});
     std::size_t size = order.size();
     transfer(size);
     std::map<Certificate, std::size_t> places;
     for (std::size_t at = 0; at < size; ++at) {
       Inference read;
-      auto& [rule, numbers, parts, text] = input_ ? read : const_cast<Inference&>(*order[at]);
+      auto& [rule, numbers, parts, text] = is_reading() ? read : const_cast<Inference&>(*order[at]);
       std::vector<std::size_t> earlier;
       earlier.reserve(parts.size());
       for (const Certificate& part : parts) earlier.push_back(places.at(part));
       all(rule, numbers, earlier, text);
-      if (input_) {
+      if (is_reading()) {
         for (const std::size_t place : earlier) parts.push_back(order.at(place));
         certificate = order.emplace_back(std::make_shared<const Inference>(std::move(read)));
       }
@@ -100,12 +55,6 @@ private:
     }
   }
 
-#define UNPLAIT_MEMBERS(Type, ...) \
-  void transfer(Type& whole) {     \
-    auto& [__VA_ARGS__] = whole;   \
-    all(__VA_ARGS__);              \
-  }
-  // NOLINTBEGIN(bugprone-macro-parentheses)
   UNPLAIT_MEMBERS(Figure, name, value)
   UNPLAIT_MEMBERS(Step, action, edges, arguments)
   UNPLAIT_MEMBERS(Trace, initial, steps, rounds)
@@ -121,19 +70,17 @@ private:
   UNPLAIT_MEMBERS(Exhausted, statistics, dead_actions, method, unreached)
   UNPLAIT_MEMBERS(Proof, invariant, depth, counts_firings, words, is_for_every_size)
   UNPLAIT_MEMBERS(Claim, outcome, evidence, reason, figures, remarks, certificate)
-  // NOLINTEND(bugprone-macro-parentheses)
-#undef UNPLAIT_MEMBERS
 
-  void transfer(std::monostate /*nothing*/) {}
+  bool with_certificates = false;
 
+private:
   const System& system_;
-  std::optional<std::string_view> input_;
 };
 
 }  // namespace
 
 std::string Wire::encode(Message message, const System& system, bool with_certificates) {
-  Archive body{system, std::nullopt};
+  ClaimArchive body{system, std::nullopt};
   body.with_certificates = with_certificates;
   std::size_t size = 0;
   body.all(size, message.kind, message.text, message.id);
@@ -148,7 +95,7 @@ std::string Wire::encode(Message message, const System& system, bool with_certif
 std::optional<Message> Wire::decode(std::string_view& bytes, const System& system) {
   std::size_t size = 0;
   if (bytes.size() < sizeof size) return std::nullopt;
-  Archive body{system, bytes};
+  ClaimArchive body{system, bytes};
   body.all(size);
   if (bytes.size() < size) return std::nullopt;
   bytes.remove_prefix(size);

@@ -24,11 +24,7 @@ public:
   void send(Message message) {
     const std::string bytes = Wire::encode(std::move(message), system_, sends_certificates_);
     const std::scoped_lock lock{mutex_};
-    for (std::size_t sent = 0; sent < bytes.size();) {
-      const auto more = write(channel_, bytes.data() + sent, bytes.size() - sent);
-      if (more < 0 && errno != EINTR) std::_Exit(EXIT_FAILURE);
-      sent += more < 0 ? 0 : more;
-    }
+    send_or_exit(channel_, bytes);
   }
 
 private:
@@ -68,11 +64,19 @@ private:
   std::_Exit(EXIT_SUCCESS);
 }
 
-[[noreturn]] void fail_to_start() {
+}  // namespace
+
+void fail_to_start() {
   throw Obstacle{fmt::format("no worker could be started: {}", std::strerror(errno))};
 }
 
-}  // namespace
+void send_or_exit(int channel, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const auto sent = write(channel, bytes.data(), bytes.size());
+    if (sent < 0 && errno != EINTR) std::_Exit(EXIT_FAILURE);
+    bytes.remove_prefix(sent < 0 ? 0 : sent);
+  }
+}
 
 std::shared_ptr<void> shared_bytes(std::size_t size) {
   void* memory = mmap(nullptr, size + 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

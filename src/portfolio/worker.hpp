@@ -17,6 +17,10 @@ inline constexpr const char* out_of_memory = "the system has no more memory";
 
 /// Memory that processes made later share with this one.
 [[nodiscard]] std::shared_ptr<void> shared_bytes(std::size_t size);
+/// Throws an Obstacle with the cause in `errno`.
+[[noreturn]] void fail_to_start();
+/// For a child, which has nothing to work for once its parent does not listen.
+void send_or_exit(int channel, std::string_view bytes);
 
 class Worker {
 public:

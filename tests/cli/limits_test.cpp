@@ -55,6 +55,16 @@ TEST_F(LimitsTest, TheTimeLimitHoldsWhileReadingBlocks) {
   EXPECT_THAT(exit.out, HasSubstr("one-safe: unknown (time limit of 0.05 s reached)"));
 }
 
+TEST_F(LimitsTest, OneOfManyThatBlocksKeepsToItsLimitAndTakesSignals) {
+  Exit exit = shell("mkfifo p.pnml; \"$U\" check p.pnml mutex.ll_net --one-safe --time-limit 1");
+  EXPECT_EQ(exit.status, 3);
+  EXPECT_THAT(exit.out, HasSubstr("p.pnml: one-safe unknown (time limit of 1 s reached)\n"
+                                  "mutex.ll_net: one-safe holds"));
+  exit = shell("\"$U\" check p.pnml mutex.ll_net & exec 3>p.pnml; kill $!; wait $!");
+  EXPECT_EQ(exit.status, 3);
+  EXPECT_THAT(exit.out, HasSubstr("mutex.ll_net: unfinished: interrupted"));
+}
+
 TEST_F(LimitsTest, TheTimeLimitEndsGraphviz) {
   write("dot", "#!/bin/sh\necho $$ >pid\nexec sleep 60\n");
   const Exit exit =

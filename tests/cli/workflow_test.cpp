@@ -296,6 +296,13 @@ TEST_F(WorkflowTest, ARefusalAmongManySaysWhereItsCauseIs) {
   expect("check order.pnml mutex.ll_net --invariant nowhere", 3, {"refused: in --invariant: "});
 }
 
+TEST_F(WorkflowTest, LinksToFoldersAreFollowedOnce) {
+  shell("mkdir top other; cp mutex.ll_net top; cp order.pnml other; mkfifo top/pipe.pnml; "
+        "ln -s ../other top/linked; ln -s ../top other/back");
+  expect("check top", 1, {"top/linked/order.pnml: ", "models: 2; hold: 1, violated: 1"});
+  expect("check top --explain", 2, {"only --json shows"});
+}
+
 TEST_F(WorkflowTest, ABadFileDoesNotStopTheRest) {
   write("bad.lola", "PLACE a;\nMARKING b;");
   expect("check bad.lola mutex.ll_net --junit all.xml", 3,
