@@ -29,6 +29,8 @@ public:
       session.diagnostics.fail({},
                                "--all, --static, --confirm and -o are for one instance; " + advice);
     const auto queries = pose(read_options(request, session.context.limits()), language, session);
+    const std::vector<Query> company{queries.begin(), queries.end()};
+    for (const std::string& name : request.guide) std::ignore = variable_named(name, session);
     for (const PropertyId id : queries.ids()) {
       const Property& property = session.task.properties[id];
       const bool fits =
@@ -36,7 +38,7 @@ public:
       if (!fits && !request.queries.empty())
         session.diagnostics.fail(
             {}, fmt::format("'{}' is not answered for every size; {}", property.name, advice));
-      if (fits) open_.push_back({id.index(), every_size(queries[id], request, session)});
+      if (fits) open_.push_back({id.index(), every_size(queries[id], company, request, session)});
       report_.results.push_back({property.name,
                                  queries[id],
                                  property.question,
@@ -142,6 +144,7 @@ private:
     const auto found = on_instance(request_for_open(), joined(own), time_for_an_instance(),
                                    session_, unplait::run);
     std::vector<Result> results = std::exchange(found->results, {});
+    std::ranges::move(std::exchange(found->explanation, {}), std::back_inserter(report_.explanation));
     bool is_complete = true;
     const auto take = [&](Result& result, Result violated, bool is_least) {
       auto instance = std::make_shared<Report>(*found);
@@ -209,6 +212,8 @@ private:
   }
 
   void save_files() {
+    if (queries_.empty() && !(request_.proofs.empty() && request_.certificate.empty()))
+      session_.diagnostics.warning({}, "no answer rests on a proof, so none is saved");
     if (!request_.proofs.empty())
       session_.write(report_.written = request_.proofs,
                      "; Each check-sat must answer unsat.\n(set-logic ALL)\n" + queries_);

@@ -232,7 +232,7 @@ bool has_proof_for_every_size(const SavedResult& saved) {
 }
 
 /// A result of a check for every size is a proof, or has the settings of its own instance.
-std::vector<Replayed> replay_for_every_size(const SavedResult& saved, Request request,
+std::vector<Replayed> replay_for_every_size(const SavedResult& saved, const std::vector<Query>& company, Request request,
                                             Session& session) try {
   using enum Replayed::Status;
   if (saved.outcome == Outcome::unknown) return {{saved.name, saved.outcome, nothing_to_replay}};
@@ -240,7 +240,7 @@ std::vector<Replayed> replay_for_every_size(const SavedResult& saved, Request re
     cert::require(saved.outcome == Outcome::holds && session.task.system.symmetry,
                   "the proof is for another question");
     std::string queries;
-    std::ignore = SizesChecker::check(every_size(saved.query, request, session),
+    std::ignore = SizesChecker::check(every_size(saved.query, company, request, session),
                                       std::get<Proof>(saved.evidence).invariant, {},
                                       session.context, queries);
     return {{saved.name, saved.outcome, stands}};
@@ -270,10 +270,16 @@ Report run_replay(const Request& request, Session& session) {
   };
   if (!lacks_sizes(session.task.system) && std::ranges::none_of(results, is_of_other_sizes))
     return replay_all(results, request, session);
+  std::vector<Query> company;
+  std::ranges::transform(results, std::back_inserter(company), &SavedResult::query);
+  const std::vector<Rechecked> rechecked =
+      request.certificate.empty() ? std::vector<Rechecked>{} : recheck_file(request, session);
   Report report;
-  for (const SavedResult& saved : results)
-    std::ranges::move(replay_for_every_size(saved, request, session),
-                      std::back_inserter(report.replays));
+  for (const SavedResult& saved : results) {
+    std::vector<Replayed> judged = replay_for_every_size(saved, company, request, session);
+    if (!judged.empty()) weigh_certificate(judged[0], saved, rechecked);
+    std::ranges::move(judged, std::back_inserter(report.replays));
+  }
   return report;
 }
 

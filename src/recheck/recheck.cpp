@@ -36,7 +36,7 @@ void verify_start(const System& system, const Inference& start) {
   cert::require(is_initial(system, state), "the state is not initial");
 }
 
-void verify_lemmas(const cert::Entry& answer, const Query& query, ReadOptions options,
+void verify_lemmas(const cert::Entry& answer, const Query& query, const Table<PropertyId, Query>& all, ReadOptions options,
                    Workspace& workspace, cert::Means& means) {
   cert::require(answer.certificate->rule == "sizes" && answer.outcome == Outcome::holds &&
                     answer.figures.empty() && answer.dead_actions.empty(),
@@ -46,7 +46,7 @@ void verify_lemmas(const cert::Entry& answer, const Query& query, ReadOptions op
   if (!options.model_text)
     options.model_text = workspace.sources.text(
         read_file_once(options.model, workspace.sources, workspace.diagnostics));
-  verify_for_every_size({options, *workspace.task.system.symmetry, query}, lemmas, means);
+  verify_for_every_size({options, *workspace.task.system.symmetry, query, {all.begin(), all.end()}}, lemmas, means);
 }
 
 class Rechecker {
@@ -153,7 +153,7 @@ std::vector<Rechecked> recheck(const cert::File& file, const ReadOptions& option
       one.query = queries[id.mapped()];
       one.span = asked[id.mapped()].span;
       if (lacks_sizes(workspace.task.system)) {
-        verify_lemmas(answer, *one.query, options, workspace, means);
+        verify_lemmas(answer, *one.query, queries, options, workspace, means);
       } else {
         rechecker.verify(id.mapped(), answer);
       }

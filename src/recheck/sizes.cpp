@@ -48,6 +48,20 @@ std::vector<Question> narrowed_findings(const EverySize& asked, Instance& instan
   return questions;
 }
 
+Table<PropertyId, Property> fallible_invariants(const std::vector<Query>& queries,
+                                                Workspace& workspace) {
+  Table<PropertyId, Property> found;
+  for (const Query& query : queries) {
+    if (query.kind != Query::Kind::invariant && query.kind != Query::Kind::property) continue;
+    for (Asked& one : ask(query, workspace)) {
+      const auto* invariant = std::get_if<Invariant>(&one.property.question);
+      if (invariant != nullptr && workspace.task.system.expressions[invariant->condition].can_fail)
+        found.add(std::move(one.property));
+    }
+  }
+  return found;
+}
+
 /// A proof would be empty if the initial conditions left only a few small sizes.
 void require_start(const EverySize& asked, Context& context) {
   const Sizes sizes(asked.types.scalarsets.size(), largest_checked_size);
@@ -101,6 +115,8 @@ Instance::Instance(const EverySize& asked, const Sizes& sizes, std::span<const s
     const Language& language = input_language(options, workspace.diagnostics);
     read_model(language, options, workspace);
     declared = workspace.task.properties;
+    company = fallible_invariants(asked.company, workspace);
+    assert_atoms(company, workspace.task.system);
     std::ignore = pose(options, language, workspace);
     for (const std::string& text : texts)
       lemmas.push_back(read_condition(workspace.sources.add("a lemma", text), workspace.sources,
@@ -150,6 +166,7 @@ Sizes Instance::bound() const {
     if (const auto* asked = std::get_if<Invariant>(&property.question))
       goal = goal | plait::witnesses_of(asked->condition, scope).of_false();
   };
+  std::ranges::for_each(company, add_condition);
   for (const Property& property : workspace.task.properties) {
     if (!is_one_of<Invariant, Assertions, DeadlockFree, NoFinding>(property.question))
       throw Obstacle{"this question needs a size"};

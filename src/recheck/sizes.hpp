@@ -26,6 +26,8 @@ struct EverySize {
   ReadOptions options;  ///< With the model's text.
   Symmetry types;
   Query query;
+  /// All that are asked with it. An error in one of their conditions is an error of the model.
+  std::vector<Query> company;
   /// Poses the findings that must be unreachable, given the declared properties. May be empty.
   std::function<std::vector<Question>(Workspace&, const Table<PropertyId, Property>&)> findings;
 };
@@ -42,6 +44,7 @@ struct Instance {
 
   Workspace workspace;
   Table<PropertyId, Property> declared;
+  Table<PropertyId, Property> company;  ///< The invariants among them that may fail to evaluate.
   std::vector<ExprId> lemmas;
 };
 

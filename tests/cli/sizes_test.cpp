@@ -33,6 +33,26 @@ TEST_F(SizesTest, EachViolationHasItsOwnLeastSizeAndAllOfItReplays) {
             "3\n");
 }
 
+TEST_F(SizesTest, AnErrorInAnotherQuestionIsAnErrorOfTheModel) {
+  const std::string model = R"(type Node
+var up(Node): bool = false
+var z: 0..1 = 0
+action go(i: Node) when forall j: Node. not up(j) do up(i) := true
+safety alone: forall i: Node, j: Node. up(i) and up(j) -> i == j
+safety ratio: )";
+  const std::string asked = "check m.plait --property alone --property ratio --assertions";
+  write("m.plait", model + "1 / (z + 1) == 1");
+  EXPECT_EQ(unplait(asked + " --certificate m.cert --json >saved.json").status, 0);
+  EXPECT_EQ(unplait("replay m.plait saved.json --certificate m.cert").status, 0);
+  EXPECT_EQ(unplait("replay m.plait saved.json --certificate none.cert").status, 2);
+
+  write("m.plait", model + "1 / z == 1");
+  EXPECT_THAT(unplait(asked).out,
+              testing::ContainsRegex("alone: unknown.*assertions: violated.*division by zero"));
+  for (const char* command : {"\"$U\"-check m.plait m.cert", "\"$U\" replay m.plait saved.json"})
+    EXPECT_EQ(shell(std::string{command} + " | grep -c fails").out, "3\n") << command;
+}
+
 TEST_F(SizesTest, SmallInstancesNeverGiveHolds) {
   write("sum.plait",
         "type N\nvar a(N): bool = false\naction t(i: N) do a(i) := true\nsafety few: (sum i: N. "
