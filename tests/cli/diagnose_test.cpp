@@ -43,6 +43,14 @@ protected:
       " --observe 'valve(_).open' --observe 'valve(_).flow' --observe '@valve( _ ).dry' ";
 };
 
+TEST_F(DiagnoseTest, NoPartIsExplainedByARunThatTimingMayRuleOut) {
+  write("t.net", "tr f [5,5] p -> q\ntr b [0,1] p -> r\ntr a [0,1] q -> r\npl p (1)\n");
+  const std::string asked = "diagnose t.net --observe a --observe b --seen a,a";
+  expect(unplait(asked), 1, "explained: violated");
+  EXPECT_THAT(unplait(asked).out, testing::Not(HasSubstr("longest-part")));
+  expect(unplait(asked + " --untimed"), 1, "longest-part: holds");
+}
+
 TEST_F(DiagnoseTest, SaysWhetherEachFaultIsCertainPossibleOrExcluded) {
   expect(diagnose("--seen 'valve(1).open, valve(1).dry'"), 0, "fault: certain");
   expect(diagnose("--seen 'valve(1).open' --json"), 0, R"("fault": "possible")");
