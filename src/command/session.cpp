@@ -4,7 +4,7 @@
 #include <cstdio>
 
 #include "base/files.hpp"
-#include "pose/languages.hpp"
+#include "pose/questions.hpp"
 
 namespace unplait {
 namespace {
@@ -49,6 +49,7 @@ Report Session::best_of(Report report) const {
   report.warnings = warnings_;
   if (lead_.results.empty()) return report;
   report.results.insert(report.results.begin(), lead_.results.begin(), lead_.results.end());
+  number_repeats(report.results);
   report.figures = lead_.figures;
   report.written = lead_.written;
   if (report.system == nullptr) report.system = &earlier_system_;

@@ -1,7 +1,7 @@
 // Synthesises a supervisor, writes it, and checks what was written.
 #include <fmt/core.h>
 
-#include <cstdio>
+#include <filesystem>
 
 #include "check/checker.hpp"
 #include "command/commands.hpp"
@@ -14,6 +14,7 @@
 #include "portfolio/plan.hpp"
 #include "pose/questions.hpp"
 #include "pose/supervision.hpp"
+#include "question/traits.hpp"
 #include "view/relation/overlaps.hpp"
 
 namespace unplait {
@@ -63,10 +64,27 @@ Report solve(const Request& request, const Supervisable& problem, Session& sessi
 }
 
 /// Whether synthesis is sure to make it hold.
-bool is_enforced(const Result& result, const SynthesisSettings& settings) {
-  const auto* formula = std::get_if<Ctl>(&result.question);
-  return is_one_of<Invariant, Assertions>(result.question) ||
+bool is_enforced(const Question& question, const SynthesisSettings& settings) {
+  const auto* formula = std::get_if<Ctl>(&question);
+  return is_one_of<Invariant, Assertions>(question) ||
          (settings.priorities.empty() && formula != nullptr && always_reached_by(*formula));
+}
+
+/// No supervisor avoids an error in a property that is only checked.
+bool may_err_freely(const Task& task, const SynthesisSettings& settings) {
+  return std::ranges::any_of(task.properties, [&](Property property) {
+    return !is_enforced(property.question, settings) &&
+           std::ranges::any_of(atoms_of(property.question), [&](const ExprId* atom) {
+             return task.system.expressions[*atom].can_fail;
+           });
+  });
+}
+
+/// The file that was written, and not a link to it.
+void withdraw(const std::string& path) {
+  std::error_code error;
+  const auto file = std::filesystem::canonical(path, error);
+  if (std::filesystem::is_regular_file(file, error)) std::filesystem::remove(file, error);
 }
 
 Report check_output(const Request& request, Session& session) try {
@@ -80,20 +98,21 @@ Report check_output(const Request& request, Session& session) try {
   if (!session.task.system.permits.empty()) checking.queries.push_back({Query::Kind::controllable});
   checking.queries.push_back({Query::Kind::nonblocking});
   for (const Query::Kind kind : controller_checks()) checking.queries.push_back({kind});
+  const bool may_err = may_err_freely(session.task, request.synthesis);
   Report report = check_loaded(checking, language, session);
   bool diverges = false;
   for (const Result& result : report.results) {
     if (result.answer.verdict.outcome() != Outcome::violated) continue;
     diverges = diverges || result.query.kind == Query::Kind::confluence;
-    if (!is_enforced(result, request.synthesis)) continue;
-    std::remove(request.output.c_str());
+    if (!is_enforced(result.question, request.synthesis) || (may_err && is_one_of<Assertions>(result.question))) continue;
+    withdraw(request.output);
     throw InternalError{fmt::format("the supervisor fails the check '{}'", result.name)};
   }
   if (diverges && request.synthesis.priorities.empty() && !session.context.halted())
     report.results.push_back(suggest_priorities(request.options, session));
   return report;
 } catch (const BadInput&) {
-  std::remove(request.output.c_str());
+  withdraw(request.output);
   throw;
 }
 

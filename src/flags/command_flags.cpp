@@ -45,8 +45,7 @@ void add_synthesis(Flags& flags) {
       ->needs(output)
       ->excludes(unchecked);
   CLI::Option* why =
-      flags.app.add_option("--why", settings.event, "Explain why the supervisor stops this event")
-          ->type_name("EVENT")
+      flags.add_value("--why", "EVENT", "an event", "Explain why the supervisor stops this event", [&settings](const auto& text) { settings.event = text; return !text.empty(); })
           ->excludes(output);
   flags.app.add_option("--in", settings.state, "In a state that satisfies EXPR (default: in any)")
       ->type_name("EXPR")

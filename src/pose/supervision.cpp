@@ -43,9 +43,9 @@ Supervisable problem_of_conditions(const Task& task, Diagnostics& diagnostics) {
       problem.duties.push_back({invariant->condition, span});
     } else if (const auto goal = formula != nullptr ? always_reached_by(*formula) : std::nullopt) {
       problem.goals.push_back({*goal, span});
-    } else {
+    } else if (!is_one_of<Assertions>(question)) {
       diagnostics.warning(span, fmt::format("no supervisor enforces '{}'; it is only checked on "
-                                            "the output",
+ "an output",
                                             name));
     }
   }

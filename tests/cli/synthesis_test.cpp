@@ -22,6 +22,19 @@ protected:
   }
 };
 
+TEST_F(SynthesisTest, AnErrorInAPropertyThatIsOnlyCheckedIsTheModels) {
+  write("m.plait", R"(var x: 0..3 = 0
+controllable action up when x < 3 do x := x + 1
+uncontrollable action down when x > 0 do x := x - 1
+marked x == 0
+safety supervisor: x < 3
+reachable r: 4 / (x - 1) == 4)");
+  const Exit exit = unplait("synthesise m.plait -o out.plait");
+  EXPECT_EQ(exit.status, 1) << exit.err;
+  EXPECT_THAT(exit.out, AllOf(HasSubstr("assertions: violated"), HasSubstr("supervisor-2: ")));
+  EXPECT_THAT(read("out.plait"), HasSubstr("action up"));
+}
+
 TEST_F(SynthesisTest, FilesNamespacesAndSharedGroupsBecomeOneModel) {
   write("parts.cif", R"(@@doc("parts")
 @@requirement:reachable($end.$edge = ON)
