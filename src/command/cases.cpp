@@ -6,6 +6,7 @@
 
 #include "check/checker.hpp"
 #include "model/ctl_builder.hpp"
+#include "net/firings.hpp"
 #include "portfolio/certifier.hpp"
 #include "portfolio/certifying.hpp"
 #include "portfolio/plan.hpp"
@@ -146,13 +147,6 @@ CaseJudge::CaseJudge(Session& session)
   }
 }
 
-Trace CaseJudge::trace_of(std::span<const TransitionId> run) const {
-  Trace trace{default_state(system_)};
-  trace.steps.reserve(run.size());
-  for (const TransitionId id : run) trace.steps.push_back({ActionId{id.index()}, {0}});
-  return trace;
-}
-
 bool CaseJudge::meets(ExprId condition, const State& state) const {
   return satisfies(system_.expressions, condition, state);
 }
@@ -233,7 +227,7 @@ CaseFindings CaseJudge::search(const Table<PropertyId, Query>& queries) const {
 
 std::optional<Claim> CaseJudge::claim_from(const CaseFindings& found, Query::Kind kind) const {
   using enum Query::Kind;
-  const auto broken = [&](const CaseRun& run) { return Claim::violated(trace_of(run)); };
+  const auto broken = [&](const CaseRun& run) { return Claim::violated(trace_of(system_, run)); };
   const auto given = [](bool applies, Claim claim) {
     return applies ? std::optional{std::move(claim)} : std::nullopt;
   };
@@ -242,8 +236,8 @@ std::optional<Claim> CaseJudge::claim_from(const CaseFindings& found, Query::Kin
   const bool completes = found.is_whole && !found.trapped;
   if ((kind == sound || kind == bounded) && found.pump && !(kind == sound && found.untidy)) {
     const std::span run{*found.pump};
-    const Lasso lasso{trace_of(run.first(found.loop_start)),
-                      trace_of(run.subspan(found.loop_start)).steps};
+    const Lasso lasso{trace_of(system_, run.first(found.loop_start)),
+                      trace_of(system_, run.subspan(found.loop_start)).steps};
     return Claim{Outcome::violated, lasso, "", bound_figure(std::nullopt)};
   }
   switch (kind) {
@@ -262,13 +256,13 @@ std::optional<Claim> CaseJudge::claim_from(const CaseFindings& found, Query::Kin
       if (found.improper) return broken(*found.improper);
       return given(completes && workflow_.is_classical(), Claim::holds(search));
     case easy_sound:
-      if (found.finished) return Claim::holds(trace_of(*found.finished));
+      if (found.finished) return Claim::holds(trace_of(system_, *found.finished));
       return given(found.is_whole, Claim::violated(search));
     case relaxed_sound: {
       if (!found.unused.empty()) return given(found.is_whole, has_unused);
       Cover cover;
       cover.traces.reserve(found.cover.size());
-      for (const CaseRun& run : found.cover) cover.traces.push_back(trace_of(run));
+      for (const CaseRun& run : found.cover) cover.traces.push_back(trace_of(system_, run));
       return Claim::holds(std::move(cover));
     }
     case deadlock_free:
@@ -323,7 +317,7 @@ void CaseJudge::settle_each_task(PropertyId id, const CaseFindings& found, const
                                  Board& board) const {
   Cover cover;
   cover.traces.reserve(found.cover.size() + found.unused.size());
-  for (const CaseRun& run : found.cover) cover.traces.push_back(trace_of(run));
+  for (const CaseRun& run : found.cover) cover.traces.push_back(trace_of(system_, run));
   for (const TransitionId doubted : found.unused) {
     const auto has_it = [&](const Trace& run) {
       return std::ranges::count(run.steps, ActionId{doubted.index()}, &Step::action) > 0;

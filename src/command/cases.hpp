@@ -37,7 +37,6 @@ private:
   void settle_each_task(PropertyId id, const CaseFindings& found, const Request& request,
                         Board& board) const;
 
-  [[nodiscard]] Trace trace_of(std::span<const TransitionId> run) const;
   [[nodiscard]] bool meets(ExprId condition, const State& state) const;
   /// Nothing if a short search cannot tell.
   [[nodiscard]] std::optional<bool> can_finish(const State& state) const;

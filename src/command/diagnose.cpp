@@ -129,7 +129,8 @@ Report run_diagnose(const Request& request, Session& session) {
   Report report =
       with_enough_slots(session, unread, [&] { return check_loaded(asking, language, session); });
   // Timing may rule out the run that explains a part.
-  if (report.results.at(0).answer.verdict.outcome() == Outcome::violated && !session.task.system.surplus)
+  if (report.results.at(0).answer.verdict.outcome() == Outcome::violated &&
+      !session.task.system.surplus)
     add_longest_part(report, request, session);
   return report;
 }

@@ -144,7 +144,8 @@ private:
     const auto found = on_instance(request_for_open(), joined(own), time_for_an_instance(),
                                    session_, unplait::run);
     std::vector<Result> results = std::exchange(found->results, {});
-    std::ranges::move(std::exchange(found->explanation, {}), std::back_inserter(report_.explanation));
+    std::ranges::move(std::exchange(found->explanation, {}),
+                      std::back_inserter(report_.explanation));
     bool is_complete = true;
     const auto take = [&](Result& result, Result violated, bool is_least) {
       auto instance = std::make_shared<Report>(*found);

@@ -15,7 +15,8 @@ namespace unplait {
 /// What the work has of the process that waits for it.
 class Caller {
 public:
-  Caller(int channel, const std::atomic<bool>& has_halted) : channel_{channel}, has_halted_{has_halted} {}
+  Caller(int channel, const std::atomic<bool>& has_halted)
+      : channel_{channel}, has_halted_{has_halted} {}
 
   [[nodiscard]] bool has_halted() const { return has_halted_; }
   /// Ends the process. Any thread may call it, and the first one counts.
@@ -29,6 +30,7 @@ private:
 
 /// Gives the work's answer. Throws an Obstacle if the process cannot start or is killed, and an
 /// InternalError if it fails.
-[[nodiscard]] std::string isolated(const Context& context, const std::function<void(Caller&)>& work);
+[[nodiscard]] std::string isolated(const Context& context,
+                                   const std::function<void(Caller&)>& work);
 
 }  // namespace unplait

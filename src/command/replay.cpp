@@ -232,7 +232,8 @@ bool has_proof_for_every_size(const SavedResult& saved) {
 }
 
 /// A result of a check for every size is a proof, or has the settings of its own instance.
-std::vector<Replayed> replay_for_every_size(const SavedResult& saved, const std::vector<Query>& company, Request request,
+std::vector<Replayed> replay_for_every_size(const SavedResult& saved,
+                                            const std::vector<Query>& company, Request request,
                                             Session& session) try {
   using enum Replayed::Status;
   if (saved.outcome == Outcome::unknown) return {{saved.name, saved.outcome, nothing_to_replay}};

@@ -37,7 +37,9 @@ std::vector<std::string> models_in(const std::string& folder, const std::string&
   namespace fs = std::filesystem;
   std::vector<std::string> models;
   std::set<fs::path> seen{fs::canonical(folder)};
-  for (fs::recursive_directory_iterator entry{folder, fs::directory_options::follow_directory_symlink}, end;
+  for (fs::recursive_directory_iterator
+           entry{folder, fs::directory_options::follow_directory_symlink},
+       end;
        entry != end; ++entry) {
     const std::string path = entry->path().string();
     std::error_code error;
@@ -139,11 +141,12 @@ public:
 private:
   [[nodiscard]] RosterEntry entry_of(const Request& request, const Report& report,
                                      Seconds time = {}) const {
-    return {.outcome = overall_outcome(report),
-            .gist = gist_of(report),
-            .json = wants_json_ ? to_json(report) : "",
-            .suite = request.junit.empty() ? JunitSuite{} : junit_suite(report, request.model, time),
-            .summary = listeners_.summarise(report)};
+    return {
+        .outcome = overall_outcome(report),
+        .gist = gist_of(report),
+        .json = wants_json_ ? to_json(report) : "",
+        .suite = request.junit.empty() ? JunitSuite{} : junit_suite(report, request.model, time),
+        .summary = listeners_.summarise(report)};
   }
 
   [[nodiscard]] RosterEntry refusal(const Request& request, const std::string& cause) const {

@@ -57,7 +57,8 @@ std::vector<std::string> texts_of(const std::vector<plait::DeclaredCondition>& c
 
 }  // namespace
 
-EverySize every_size(const Query& query, const std::vector<Query>& company, const Request& request, Session& session) {
+EverySize every_size(const Query& query, const std::vector<Query>& company, const Request& request,
+                     Session& session) {
   EverySize asked{read_options(request, {}), *session.task.system.symmetry, query, company};
   asked.options.saved_settings = session.settings();
   asked.options.settings.clear();

@@ -7,7 +7,8 @@
 namespace unplait {
 
 /// Requires the loaded model.
-[[nodiscard]] EverySize every_size(const Query& query, const std::vector<Query>& company, const Request& request, Session& session);
+[[nodiscard]] EverySize every_size(const Query& query, const std::vector<Query>& company,
+                                   const Request& request, Session& session);
 
 class SizesChecker {
 public:

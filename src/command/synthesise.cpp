@@ -104,7 +104,9 @@ Report check_output(const Request& request, Session& session) try {
   for (const Result& result : report.results) {
     if (result.answer.verdict.outcome() != Outcome::violated) continue;
     diverges = diverges || result.query.kind == Query::Kind::confluence;
-    if (!is_enforced(result.question, request.synthesis) || (may_err && is_one_of<Assertions>(result.question))) continue;
+    if (!is_enforced(result.question, request.synthesis) ||
+        (may_err && is_one_of<Assertions>(result.question)))
+      continue;
     withdraw(request.output);
     throw InternalError{fmt::format("the supervisor fails the check '{}'", result.name)};
   }

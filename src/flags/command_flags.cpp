@@ -45,7 +45,12 @@ void add_synthesis(Flags& flags) {
       ->needs(output)
       ->excludes(unchecked);
   CLI::Option* why =
-      flags.add_value("--why", "EVENT", "an event", "Explain why the supervisor stops this event", [&settings](const auto& text) { settings.event = text; return !text.empty(); })
+      flags
+          .add_value("--why", "EVENT", "an event", "Explain why the supervisor stops this event",
+                     [&settings](const auto& text) {
+                       settings.event = text;
+                       return !text.empty();
+                     })
           ->excludes(output);
   flags.app.add_option("--in", settings.state, "In a state that satisfies EXPR (default: in any)")
       ->type_name("EXPR")

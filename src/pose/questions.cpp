@@ -36,8 +36,8 @@ std::vector<Asked> contest_formulas(const Query& query, Workspace& workspace) {
     workspace.diagnostics.fail({file}, "LoLA's formulas are about place/transition nets");
   for (Property& property :
        is_lola ? read_lola_formulas(file, 0, workspace.sources, system, workspace.diagnostics)
-               : read_folded_properties(file, workspace.sources, system, folding,
-                                        workspace.diagnostics)) {
+               : read_contest_properties(file, workspace.sources, system, folding,
+                                         workspace.diagnostics)) {
     Query alone{query.kind, property.name, query.file};
     all.push_back({std::move(property), std::move(alone)});
   }

@@ -45,7 +45,7 @@ Supervisable problem_of_conditions(const Task& task, Diagnostics& diagnostics) {
       problem.goals.push_back({*goal, span});
     } else if (!is_one_of<Assertions>(question)) {
       diagnostics.warning(span, fmt::format("no supervisor enforces '{}'; it is only checked on "
- "an output",
+                                            "an output",
                                             name));
     }
   }

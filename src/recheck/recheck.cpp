@@ -36,8 +36,9 @@ void verify_start(const System& system, const Inference& start) {
   cert::require(is_initial(system, state), "the state is not initial");
 }
 
-void verify_lemmas(const cert::Entry& answer, const Query& query, const Table<PropertyId, Query>& all, ReadOptions options,
-                   Workspace& workspace, cert::Means& means) {
+void verify_lemmas(const cert::Entry& answer, const Query& query,
+                   const Table<PropertyId, Query>& all, ReadOptions options, Workspace& workspace,
+                   cert::Means& means) {
   cert::require(answer.certificate->rule == "sizes" && answer.outcome == Outcome::holds &&
                     answer.figures.empty() && answer.dead_actions.empty(),
                 "the rule does not show this for every size");
@@ -46,7 +47,8 @@ void verify_lemmas(const cert::Entry& answer, const Query& query, const Table<Pr
   if (!options.model_text)
     options.model_text = workspace.sources.text(
         read_file_once(options.model, workspace.sources, workspace.diagnostics));
-  verify_for_every_size({options, *workspace.task.system.symmetry, query, {all.begin(), all.end()}}, lemmas, means);
+  verify_for_every_size({options, *workspace.task.system.symmetry, query, {all.begin(), all.end()}},
+                        lemmas, means);
 }
 
 class Rechecker {

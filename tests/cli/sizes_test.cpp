@@ -50,7 +50,7 @@ safety ratio: )";
   EXPECT_THAT(unplait(asked).out,
               testing::ContainsRegex("alone: unknown.*assertions: violated.*division by zero"));
   for (const char* command : {"\"$U\"-check m.plait m.cert", "\"$U\" replay m.plait saved.json"})
-    EXPECT_EQ(shell(std::string{command} + " | grep -c fails").out, "3\n") << command;
+    EXPECT_EQ(shell(std::string{command} + " | grep -c 'does not exclude'").out, "3\n") << command;
 }
 
 TEST_F(SizesTest, SmallInstancesNeverGiveHolds) {

@@ -297,8 +297,9 @@ TEST_F(WorkflowTest, ARefusalAmongManySaysWhereItsCauseIs) {
 }
 
 TEST_F(WorkflowTest, LinksToFoldersAreFollowedOnce) {
-  shell("mkdir top other; cp mutex.ll_net top; cp order.pnml other; mkfifo top/pipe.pnml; "
-        "ln -s ../other top/linked; ln -s ../top other/back");
+  shell(
+      "mkdir top other; cp mutex.ll_net top; cp order.pnml other; mkfifo top/pipe.pnml; "
+      "ln -s ../other top/linked; ln -s ../top other/back");
   expect("check top", 1, {"top/linked/order.pnml: ", "models: 2; hold: 1, violated: 1"});
   expect("check top --explain", 2, {"only --json shows"});
 }

@@ -86,7 +86,7 @@ private:
     load_sample(reader_ == "ample" ? 'p' : 'n');
     Scope& scope = *model_.scope;
     if (reader_ == "xml")
-      std::ignore = read_contest_properties(file_, sources_, system(), diagnostics_);
+      std::ignore = read_contest_properties(file_, sources_, system(), nullptr, diagnostics_);
     if (reader_ == "hoa") std::ignore = read_hoa(file_, sources_, scope, system(), diagnostics_);
     if (reader_ == "ample")
       std::ignore = audit::read_ample_rules(file_, sources_, scope, system(), diagnostics_);

@@ -6,6 +6,11 @@
 namespace unplait {
 namespace {
 
+std::vector<Property> read_plain_properties(FileId file, Sources& sources, System& system,
+                                            Diagnostics& diagnostics) {
+  return read_contest_properties(file, sources, system, nullptr, diagnostics);
+}
+
 using testing::HasSubstr;
 using testing::StartsWith;
 using Cases = std::vector<std::pair<std::string, std::string>>;
@@ -53,7 +58,7 @@ protected:
   std::string question(const std::string& formula) {
     Reading in{property(formula)};
     const Question asked =
-        read_contest_properties(in.file, in.sources, system, in.diagnostics).at(0).question;
+        read_plain_properties(in.file, in.sources, system, in.diagnostics).at(0).question;
     if (const auto* all = std::get_if<Invariant>(&asked))
       return "AG " + truth_table(all->condition);
     if (const auto* any = std::get_if<Reachable>(&asked))
@@ -157,7 +162,7 @@ TEST_F(NetFormulaTest, BadContestFormulasAreRefusedAtTheirPosition) {
              {tag("negation", t_fires + t_fires), "1: error: <negation> needs one operand"},
              {tag("until", t_fires + t_fires), "1: error: <until> needs a <before>"},
              {tag("place-bound", tag("place", "nowhere")), "14: error: unknown place 'nowhere'"}}) {
-    EXPECT_THAT(refusal(read_contest_properties, property(formula), system),
+    EXPECT_THAT(refusal(read_plain_properties, property(formula), system),
                 StartsWith("in:2:" + message));
   }
   const auto nested = [&](std::size_t depth) {
@@ -165,12 +170,10 @@ TEST_F(NetFormulaTest, BadContestFormulasAreRefusedAtTheirPosition) {
                repeated("<negation>", depth) + t_fires + repeated("</negation>", depth));
   };
   EXPECT_EQ(question(nested(990)), "AG 000 111 111");
-  EXPECT_THAT(refusal(read_contest_properties, property(nested(50000)), system),
-              HasSubstr("nested"));
+  EXPECT_THAT(refusal(read_plain_properties, property(nested(50000)), system), HasSubstr("nested"));
   const std::string whole = property(nested(1));
   for (std::size_t size = 0; size < whole.size(); ++size) {
-    EXPECT_THAT(refusal(read_contest_properties, whole.substr(0, size), system),
-                HasSubstr("error"));
+    EXPECT_THAT(refusal(read_plain_properties, whole.substr(0, size), system), HasSubstr("error"));
   }
 }
 

@@ -93,7 +93,8 @@ TEST(TemporalSyntaxTest, ContestFormulasReadAsTheirText) {
       "<before><conjunction><globally><finally>{0}</finally></globally><negation>{0}</negation>"
       "</conjunction></before></until></all-paths></formula></property></property-set>",
       fires)};
-  const auto properties = read_contest_properties(in.file, in.sources, system, in.diagnostics);
+  const auto properties =
+      read_contest_properties(in.file, in.sources, system, nullptr, in.diagnostics);
   const std::string read =
       shape(std::get<Formula>(std::get<Ltl>(properties.at(0).question).specification), system);
   EXPECT_EQ(read, "U(&(G(F(#)),!(#)),X(#))");

@@ -97,12 +97,7 @@ Question read_contest_formula(const XmlDocument& xml, XmlElement formula, System
 }
 
 std::vector<Property> read_contest_properties(FileId file, Sources& sources, System& system,
-                                              Diagnostics& diagnostics) {
-  return read_folded_properties(file, sources, system, nullptr, diagnostics);
-}
-
-std::vector<Property> read_folded_properties(FileId file, Sources& sources, System& system,
-                                             const Folding* folding, Diagnostics& diagnostics) {
+                                              const Folding* folding, Diagnostics& diagnostics) {
   const XmlDocument xml{file, sources, diagnostics, "property-set"};
   FormulaReader formulas{xml, system, folding, diagnostics};
   std::vector<Property> properties;

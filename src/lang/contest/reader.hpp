@@ -12,16 +12,12 @@ class Folding;
 class XmlDocument;
 class XmlElement;
 
-/// The properties of a lowered net, in file order and named by their ids. A well-formed formula
-/// that is no bound, and in neither LTL nor CTL, becomes Unsupported. Throws BadInput.
+/// The properties of a lowered net, which may be coloured, in file order and named by their ids. A
+/// well-formed formula that is no bound, and in neither LTL nor CTL, becomes Unsupported. Throws
+/// BadInput.
 [[nodiscard]] std::vector<Property> read_contest_properties(FileId file, Sources& sources,
-                                                            System& system,
+                                                            System& system, const Folding* folding,
                                                             Diagnostics& diagnostics);
-
-/// The same for a net that may be coloured.
-[[nodiscard]] std::vector<Property> read_folded_properties(FileId file, Sources& sources,
-                                                           System& system, const Folding* folding,
-                                                           Diagnostics& diagnostics);
 
 /// One <formula> of any document. Throws BadInput.
 [[nodiscard]] Question read_contest_formula(const XmlDocument& xml, XmlElement formula,
