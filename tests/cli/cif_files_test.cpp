@@ -95,7 +95,7 @@ TEST_F(CifFilesTest, BytesThatEscetRejectsGetNoAnnotation) {
   write("imports.cif", "import \"marked.cif\";");
   write("accent.cif", "// \xe9\n" + read("tank.cif"));
   for (const std::string model : {"imports.cif", "accent.cif"})
-    EXPECT_THAT(unplait("check " + model + " -o out.cif").err, HasSubstr("only ASCII"));
+    EXPECT_THAT(unplait("check " + model + " -o out.cif").err, testing::HasSubstr("only ASCII"));
   EXPECT_FALSE(exists("out.cif"));
   EXPECT_EQ(unplait("check marked.cif -o out.cif").status, 0);
 }

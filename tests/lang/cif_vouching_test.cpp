@@ -38,6 +38,14 @@ TEST(CifVouchingTest, TakesWhatCifDoes) {
 
 TEST(CifVouchingTest, RefusesWithPlaceAndCause) {
   const std::vector<std::pair<std::string, std::string>> cases{
+      {"plant q: disc bool x; location: initial; edge do (x) := true; end",
+       "1:50: error: CIF allows no parentheses"},
+      {"const int n = 01;", "1:15: error: a number in CIF has no leading zero"},
+      {"plant q: location A: location B: initial; end", "1:20: error: nothing follows this colon"},
+      {"input bool value;", "'value' is a keyword of CIF; as a name, write '$value'"},
+      {"input bool $size; initial size;", "1:27: error: 'size' is a keyword"},
+      {"marked;", "needs a condition"},
+      {"event e; invariant R: {e} needs true;", "cannot have a name"},
       {"const bool b = 1;",
        "1:16: error: to CIF this is of type 'int[1..1]', which does not fit 'bool'"},
       {"alg int[0..9] a = i + 1;", "'int[1..10]', which does not fit 'int[0..9]'"},

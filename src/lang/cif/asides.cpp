@@ -43,7 +43,7 @@ public:
       const Token name{Token::Kind::name, tree_[id].span, tree_[id].text};
       if (tree_[id].kind == SyntaxNode::Kind::name && !is_library_function(name.text) &&
           is_reserved(name, name))
-        refuse_as_name(name, tokens_.diagnostics());
+        tokens_.diagnostics().fail(name.span, why_no_name(name));
     }
   }
 
@@ -86,7 +86,8 @@ private:
     for (const bool is_open = tokens_.accept("("); is_open && !tokens_.accept(")"); ++count) {
       if (kind != "doc" && tokens_.peek(1).is(":")) {
         const Token& label = tokens_.expect_name();
-        if (is_reserved(label, tokens_.take())) refuse_as_name(label, tokens_.diagnostics());
+        if (is_reserved(label, tokens_.take()))
+          tokens_.diagnostics().fail(label.span, why_no_name(label));
         if (!names.insert(unescaped(label.text)).second)
           typing_.fail(label.span, "this argument is given twice");
       }

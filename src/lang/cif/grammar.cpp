@@ -227,7 +227,8 @@ Token identifier(TokenCursor& tokens) {
   if (tokens.peek().text.find_first_of(".^") != std::string_view::npos)
     tokens.fail_expected("a name without dots");
   Token token = tokens.expect_name();
-  if (is_library_function(token.text)) refuse_as_name(token, tokens.diagnostics());
+  if (is_library_function(token.text) && tokens.peek().is("("))
+    tokens.diagnostics().fail(token.span, why_no_name(token));
   token.text = unescaped(token.text);
   return token;
 }

@@ -17,7 +17,7 @@ public:
       : tokens_{lexicon(), file, sources, diagnostics},
         parser_{grammar_, tokens_, tree},
         file_{file} {
-    check_words(tokens_);
+    check_words(tokens_, file_);
   }
 
   FileSyntax file() {
@@ -220,7 +220,7 @@ private:
          skip_annotations(tokens_, file_)) {
       variables(function.members, typed(Kind::discrete));
     }
-    function.code = parse_statements(parser_);
+    function.code = parse_statements(parser_, file_);
     tokens_.expect("end");
   }
 
@@ -267,8 +267,7 @@ private:
       list([&] { named(enumeration.members, {Kind::literal}); });
     } else {
       if (at({"initial", "marked"}) && tokens_.peek(1).is(";"))
-        tokens_.diagnostics().fail(tokens_.peek().span,
-                                   "outside a location this needs a condition");
+        file_.note_laxity(tokens_.peek().span, "outside a location this needs a condition");
       return condition(into);
     }
     return true;
@@ -288,7 +287,7 @@ private:
       tokens_.accept("invariant");
       list([&] {
         skip_annotations(tokens_, file_);
-        into.push_back(parse_invariant(parser_));
+        into.push_back(parse_invariant(parser_, file_));
         into.back().label = word;
       });
     } else {
@@ -322,11 +321,10 @@ private:
     const Span colon = tokens_.expect(":").span;
     skip();
     if (at({"location", "end"}))
-      tokens_.diagnostics().fail(colon,
-                                 "nothing follows this colon; end an empty location with ';'");
+      file_.note_laxity(colon, "nothing follows this colon; end an empty location with ';'");
     for (;; skip()) {
       if (at({"edge"})) {
-        location.edges.push_back(parse_edge(parser_));
+        location.edges.push_back(parse_edge(parser_, file_));
       } else if (condition(location.members)) {
         continue;
       } else if (!tokens_.accept("urgent")) {

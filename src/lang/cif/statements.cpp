@@ -8,17 +8,16 @@ namespace unplait::cif {
 namespace {
 
 /// Where CIF takes a name and no expression, it takes no parentheses around one.
-void check_bare(SyntaxId id, ExpressionParser& parser) {
+void check_bare(SyntaxId id, ExpressionParser& parser, FileSyntax& file) {
   const SyntaxNode& node = parser.tree()[id];
-  if (node.parenthesised)
-    parser.tokens().diagnostics().fail(node.span, "CIF allows no parentheses here");
+  if (node.parenthesised) file.note_laxity(node.span, "CIF allows no parentheses here");
   const auto parts = parser.tree().children(id);
-  if (node.kind == SyntaxNode::Kind::index) check_bare(parts[0], parser);
+  if (node.kind == SyntaxNode::Kind::index) check_bare(parts[0], parser, file);
   if (!is_form(node, "(") && !is_form(node, "{")) return;
-  for (const SyntaxId part : parts) check_bare(part, parser);
+  for (const SyntaxId part : parts) check_bare(part, parser, file);
 }
 
-SyntaxId parse_updates(ExpressionParser& parser, std::size_t depth) {
+SyntaxId parse_updates(ExpressionParser& parser, FileSyntax& file, std::size_t depth) {
   using enum SyntaxNode::Kind;
   TokenCursor& tokens = parser.tokens();
   check_nesting(tokens, depth);
@@ -28,7 +27,7 @@ SyntaxId parse_updates(ExpressionParser& parser, std::size_t depth) {
     const Span start = tokens.peek().span;
     if (!tokens.accept("if")) {
       const SyntaxId target = parser.parse();
-      check_bare(target, parser);
+      check_bare(target, parser, file);
       tokens.expect(":=");
       return updates.push_back(parser.add(custom, ":=", start, std::array{target, parser.parse()}));
     }
@@ -36,9 +35,9 @@ SyntaxId parse_updates(ExpressionParser& parser, std::size_t depth) {
     do {
       parts.push_back(parse_predicates(parser));
       tokens.expect(":");
-      parts.push_back(parse_updates(parser, depth + 1));
+      parts.push_back(parse_updates(parser, file, depth + 1));
     } while (tokens.accept("elif"));
-    parts.push_back(tokens.accept("else") ? parse_updates(parser, depth + 1)
+    parts.push_back(tokens.accept("else") ? parse_updates(parser, file, depth + 1)
                                           : parser.add(custom, "do", start));
     tokens.expect("end");
     updates.push_back(parser.add(custom, "if", start, parts));
@@ -60,7 +59,8 @@ SyntaxId parse_event(ExpressionParser& parser) {
 
 class StatementParser {
 public:
-  explicit StatementParser(ExpressionParser& parser) : parser_{parser}, tokens_{parser.tokens()} {}
+  StatementParser(ExpressionParser& parser, FileSyntax& file)
+      : parser_{parser}, file_{file}, tokens_{parser.tokens()} {}
 
   std::vector<Instruction> run() {
     block(nullptr, 0);
@@ -137,20 +137,21 @@ private:
       emit({.kind = jump, .destination = loop->head});
     } else {
       const SyntaxId target = values();
-      check_bare(target, parser_);
+      check_bare(target, parser_, file_);
       tokens_.expect(":=");
       emit({assign, values(), target});
     }
   }
 
   ExpressionParser& parser_;
+  FileSyntax& file_;
   TokenCursor& tokens_;
   std::vector<Instruction> code_;
 };
 
 }  // namespace
 
-EdgeSyntax parse_edge(ExpressionParser& parser) {
+EdgeSyntax parse_edge(ExpressionParser& parser, FileSyntax& file) {
   TokenCursor& tokens = parser.tokens();
   const Span start = tokens.expect("edge").span;
   EdgeSyntax edge;
@@ -161,13 +162,13 @@ EdgeSyntax parse_edge(ExpressionParser& parser) {
   }
   if (tokens.accept("when")) edge.guard = parse_predicates(parser);
   tokens.accept("now");
-  if (tokens.accept("do")) edge.updates = parse_updates(parser, 0);
+  if (tokens.accept("do")) edge.updates = parse_updates(parser, file, 0);
   if (tokens.accept("goto")) edge.target = identifier(tokens);
   edge.span = tokens.since(start);
   return edge;
 }
 
-Declaration parse_invariant(ExpressionParser& parser) {
+Declaration parse_invariant(ExpressionParser& parser, FileSyntax& file) {
   TokenCursor& tokens = parser.tokens();
   Declaration result{Declaration::Kind::invariant};
   if (tokens.peek().kind == Token::Kind::name && tokens.peek(1).is(":")) {
@@ -188,15 +189,15 @@ Declaration parse_invariant(ExpressionParser& parser) {
   if (!events) return result;
   const auto items = parser.tree().children(*events);
   const bool is_set = is_form(parser.tree()[*events], "{") && !items.empty();
-  check_bare(*events, parser);
+  check_bare(*events, parser, file);
   if (is_set && !result.name.empty())
-    tokens.diagnostics().fail(result.span, "an invariant about a set of events cannot have a name");
+    file.note_laxity(result.span, "an invariant about a set of events cannot have a name");
   result.events = is_set ? std::vector(items.begin(), items.end()) : std::vector{*events};
   return result;
 }
 
-std::vector<Instruction> parse_statements(ExpressionParser& parser) {
-  return StatementParser{parser}.run();
+std::vector<Instruction> parse_statements(ExpressionParser& parser, FileSyntax& file) {
+  return StatementParser{parser, file}.run();
 }
 
 }  // namespace unplait::cif

@@ -10,11 +10,11 @@
 namespace unplait::cif {
 
 /// From the word `edge` up to the semicolon.
-[[nodiscard]] EdgeSyntax parse_edge(ExpressionParser& parser);
+[[nodiscard]] EdgeSyntax parse_edge(ExpressionParser& parser, FileSyntax& file);
 
-[[nodiscard]] Declaration parse_invariant(ExpressionParser& parser);
+[[nodiscard]] Declaration parse_invariant(ExpressionParser& parser, FileSyntax& file);
 
 /// Up to the function's `end`.
-[[nodiscard]] std::vector<Instruction> parse_statements(ExpressionParser& parser);
+[[nodiscard]] std::vector<Instruction> parse_statements(ExpressionParser& parser, FileSyntax& file);
 
 }  // namespace unplait::cif

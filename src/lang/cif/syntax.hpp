@@ -91,6 +91,13 @@ struct FileSyntax {
   std::vector<Span> about_files;        ///< Imports, the namespace, and SVG and print declarations.
   std::vector<Span> requirement_words;  ///< Each `requirement`.
   std::map<std::size_t, std::size_t> annotated;  ///< From a token to its annotation, as offsets.
+  /// The first breach of CIF's syntax that leaves no doubt about the meaning, with its cause. Only
+  /// a file that is written for ESCET must have none.
+  std::optional<std::pair<Span, std::string>> laxity;
+
+  void note_laxity(Span span, std::string cause) {
+    if (!laxity) laxity = {span, std::move(cause)};
+  }
 };
 
 struct Specification {

@@ -220,6 +220,9 @@ void vouch_for_cif(const Scope& scope, const Sources& sources, Diagnostics& diag
   System constants;
   cif::Evaluator evaluator{table, constants, steps, diagnostics};
   try {
+    for (const cif::FileSyntax& file : table.specification.files) {
+      if (file.laxity) diagnostics.fail(file.laxity->first, file.laxity->second);
+    }
     cif::Vouching{evaluator}.run(table, sources);
   } catch (const BadInput&) {
     diagnostics.note(

@@ -47,12 +47,11 @@ bool is_reserved(const Token& token, const Token& next) {
           (!next.is("(") && is_library_function(token.text)));
 }
 
-void refuse_as_name(const Token& token, Diagnostics& diagnostics) {
-  diagnostics.fail(token.span,
-                   fmt::format("'{0}' is a keyword of CIF; as a name, write '${0}'", token.text));
+std::string why_no_name(const Token& token) {
+  return fmt::format("'{0}' is a keyword of CIF; as a name, write '${0}'", token.text);
 }
 
-void check_words(const TokenCursor& tokens) {
+void check_words(const TokenCursor& tokens, FileSyntax& file) {
   bool is_in_output = false;
   int open_in_annotation = 0;
   for (std::size_t at = 0; tokens.peek(at).kind != Token::Kind::end; ++at) {
@@ -60,7 +59,7 @@ void check_words(const TokenCursor& tokens) {
     const std::string_view text = token.text;
     if (token.kind == Token::Kind::number) {
       if (text.size() > 1 && text[0] == '0' && '0' <= text[1] && text[1] <= '9')
-        tokens.diagnostics().fail(token.span, "a number in CIF has no leading zero");
+        file.note_laxity(token.span, "a number in CIF has no leading zero");
     } else if (open_in_annotation > 0) {
       open_in_annotation += static_cast<int>(token.is("(")) - static_cast<int>(token.is(")"));
     } else if (text.starts_with('@') && tokens.peek(at + 1).is("(")) {
@@ -69,7 +68,7 @@ void check_words(const TokenCursor& tokens) {
     } else if (token.kind == Token::Kind::symbol) {
       is_in_output = is_in_output ? !token.is(";") : starts_output(token);
     } else if (!is_in_output && is_reserved(token, tokens.peek(at + 1))) {
-      refuse_as_name(token, tokens.diagnostics());
+      file.note_laxity(token.span, why_no_name(token));
     }
   }
 }

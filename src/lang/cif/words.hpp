@@ -2,6 +2,7 @@
 // call, or in a declaration of input or output.
 #pragma once
 
+#include "lang/cif/syntax.hpp"
 #include "syntax/token_cursor.hpp"
 
 namespace unplait::cif {
@@ -14,10 +15,10 @@ namespace unplait::cif {
 [[nodiscard]] bool is_reserved_word(std::string_view word);
 /// Whether it is a name to the lexer that is none here. `next` follows it.
 [[nodiscard]] bool is_reserved(const Token& token, const Token& next);
-[[noreturn]] void refuse_as_name(const Token& token, Diagnostics& diagnostics);
+[[nodiscard]] std::string why_no_name(const Token& token);
 
-/// Fails at a reserved word in the place of a name, and at a number with a leading zero. The words
+/// Notes a reserved word in the place of a name, and a number with a leading zero. The words
 /// of annotations and of declarations of input and output are left alone.
-void check_words(const TokenCursor& tokens);
+void check_words(const TokenCursor& tokens, FileSyntax& file);
 
 }  // namespace unplait::cif
