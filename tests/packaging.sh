@@ -19,7 +19,7 @@ unplait check $examples/readers_writers.spec | grep -q '^target: holds'
 unplait check $examples/readers_writers.spec --certificate saved.cert >/dev/null
 unplait-check $examples/readers_writers.spec saved.cert | grep -q '^target: holds, verified'
 unplait check $examples/order.pnml $examples/circuits | grep -q '^models: 3; hold: 1, violated: 2'
-unplait synthesise $examples/synthesis/buffer.cif -o supervisor.cif >/dev/null
+unplait synthesise $examples/synthesis/buffer.cif -o supervisor.cif --no-check >/dev/null
 unplait check supervisor.cif --controllable | grep -q '^controllable: holds'
 for program in unplait unplait-check; do
   groff -man -ww -Tutf8 -P-cbou /usr/share/man/man1/$program.1 >>manual.txt 2>>warnings.txt

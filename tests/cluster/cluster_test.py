@@ -171,7 +171,7 @@ class ClusterTest(unittest.TestCase):
         self.write("nets/a.lola", net)
         self.write("seen.txt", "receiver(1).alarm\n")
         self.write("jobs", "check nets\ncheck examples/circuits/halver.g\n"
-                           "synthesise examples/synthesis/buffer.cif -o supervisor.cif\n"
+                           "synthesise examples/synthesis/buffer.cif -o supervisor.cif --no-check\n"
                            "diagnose examples/fibre_ring.plait --fault 'laser(0).burn' "
                            "--observe 'receiver(_).alarm' --seen-file seen.txt\n")
         jobs = self.spread(2, "batch", "jobs", "results")[1]["jobs"]

@@ -365,6 +365,7 @@ TEST(CifTest, RefusesWithPlaceAndCause) {
       {with_edge("e when sqrt(x) > 1"), "2:13: error: real numbers that depend on the state"},
       {with_edge("e when random() > 1"), "2:13: error: the function 'random'"},
       {with_edge("e when <int>abs(x) = 1"), "2:18: error: after a cast this needs parentheses"},
+      {"plant p: location A: location B; end", "1:20: error: nothing follows this colon"},
       {"func int floor(): return 1; end", "'floor' is a keyword"},
       {with_edge("e when x"), "2:13: error: expected a boolean, found an integer"},
       {with_edge("e when true => true => true"), "cannot follow '=>'"},

@@ -41,7 +41,6 @@ TEST(CifVouchingTest, RefusesWithPlaceAndCause) {
       {"plant q: disc bool x; location: initial; edge do (x) := true; end",
        "1:50: error: CIF allows no parentheses"},
       {"const int n = 01;", "1:15: error: a number in CIF has no leading zero"},
-      {"plant q: location A: location B: initial; end", "1:20: error: nothing follows this colon"},
       {"input bool value;", "'value' is a keyword of CIF; as a name, write '$value'"},
       {"input bool $size; initial size;", "1:27: error: 'size' is a keyword"},
       {"marked;", "needs a condition"},

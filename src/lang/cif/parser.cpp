@@ -321,7 +321,8 @@ private:
     const Span colon = tokens_.expect(":").span;
     skip();
     if (at({"location", "end"}))
-      file_.note_laxity(colon, "nothing follows this colon; end an empty location with ';'");
+      tokens_.diagnostics().fail(colon,
+                                 "nothing follows this colon; end an empty location with ';'");
     for (;; skip()) {
       if (at({"edge"})) {
         location.edges.push_back(parse_edge(parser_, file_));
