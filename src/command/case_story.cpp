@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/sorted.hpp"
 #include "base/text.hpp"
 #include "command/cases.hpp"
 #include "lang/net/expression.hpp"
@@ -52,7 +53,7 @@ State allowance(const Workflow& workflow, const State& state) {
 }  // namespace
 
 // A case that cannot finish never can again, so the step is found by halving.
-std::optional<std::size_t> CaseJudge::fatal_step(const Trace& trace) const {
+std::optional<std::size_t> CaseJudge::fatal_step(const Trace& trace) const try {
   std::size_t low = 0;
   std::size_t high = trace.steps.size();
   if (can_finish(state_after(system_, trace, high)) != false) return std::nullopt;
@@ -67,6 +68,8 @@ std::optional<std::size_t> CaseJudge::fatal_step(const Trace& trace) const {
     }
   }
   return low;
+} catch (const Unfinished&) {
+  return std::nullopt;  // another question has used up the time
 }
 
 void CaseJudge::tell_cause(const Trace& trace, bool has_surplus, CaseStory& story) const {
@@ -148,6 +151,8 @@ void CaseJudge::explain(Report& report) const try {
       if (kind == Query::Kind::sound && !story.tasks.empty())
         story.facts.push_back({"fails", "no dead tasks"});
     }
+    sort_and_unique(story.places);
+    sort_and_unique(story.tasks);
     result.story = std::move(story);
   }
 } catch (const Unfinished&) {

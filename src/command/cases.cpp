@@ -52,18 +52,24 @@ std::vector<Answer> race_parts(const Task& task, Outcome decisive, const Request
   return answers;
 }
 
-/// Asks whether a case can end after the transition has fired. A new place counts its firings.
+/// Asks whether a case can end after the transition has fired. A copy of it, which is the last
+/// action, also takes the token of a new place, so a bounded net stays so.
 Task finishing_through(const System& system, ActionId transition, ExprId final) {
   Task task{system};
   task.system.final = Expressions::falsity;
   Expressions& expressions = task.system.expressions;
-  const ExprId firings = expressions.variable(task.system.add_variable(
-      {.name = "(fired)", .type = Type::natural(), .role = Role::place, .initial = 0}));
-  std::vector<Update>& effect = task.system.actions[transition].participants[0].edges[0].effect;
-  effect.resize(1);
-  effect[0].push_back({firings, expressions.add(firings, Expressions::truth)});
-  const ExprId has_fired = expressions.less_equal(Expressions::truth, firings);
-  task.properties.add({"finishes", Reachable{expressions.all({has_fired, final})}});
+  const ExprId unfired = expressions.variable(task.system.add_variable(
+      {.name = "(unfired)", .type = Type::natural(), .role = Role::place, .initial = 1}));
+  const ExprId is_unfired = expressions.less_equal(Expressions::truth, unfired);
+  Action copy = system.actions[transition];
+  copy.name += " (once)";
+  Edge& edge = copy.participants[0].edges[0];
+  edge.guard = expressions.all({edge.guard, is_unfired});
+  edge.effect.resize(1);
+  edge.effect[0].push_back({unfired, expressions.add(unfired, expressions.constant(-1))});
+  task.system.actions.add(std::move(copy));
+  task.properties.add(
+      {"finishes", Reachable{expressions.all({expressions.logical_not(is_unfired), final})}});
   return task;
 }
 
@@ -328,17 +334,23 @@ void CaseJudge::settle_each_task(PropertyId id, const CaseFindings& found, const
     const Answer answer = race_parts(task, Outcome::unknown, request, session_.context).at(0);
     const Claim& claim = answer.verdict.claim();
     if (claim.outcome == Outcome::unknown) {
-      board.excuse(id, {case_search_name, claim.reason, true});
-      return;
+      const std::string& name = display_name(workflow_.net.transitions[doubted]);
+      return board.post(id, {Checker::unknown("whether a case can end through '" + name +
+                                              "' is open: " + claim.reason)});
     }
     if (claim.outcome == Outcome::violated) {
-      const Exhausted search{.dead_actions = {ActionId{doubted.index()}}};
+      Exhausted search{.dead_actions = {ActionId{doubted.index()}}, .method = "an invariant"};
+      if (const auto* inner = std::get_if<Exhausted>(&claim.evidence))
+        search.method = inner->method;
       Claim whole = Claim::violated(search);
       whole.remarks.emplace_back("the transitions after this one were not tried");
       return post(id, Query::Kind::relaxed_sound, std::move(whole), answer.engine, board);
     }
     cover.traces.push_back(std::get<Trace>(claim.evidence));
     cover.traces.back().initial.resize(system_.variables.size());
+    for (Step& step : cover.traces.back().steps) {
+      if (step.action.index() == system_.actions.size()) step = step_of(doubted);
+    }
   }
   post(id, Query::Kind::relaxed_sound, Claim::holds(std::move(cover)), case_search_name, board);
 }

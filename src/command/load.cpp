@@ -68,7 +68,9 @@ ReadOptions read_options(const Request& request, const Limits& limits) {
            .grows_slots = grows_slots(request),
            .shrinks_colours = transforms,
            .only_if_forced = limits.certify,
-           .is_for_saved_runs = !request.saved_report.empty()}};
+           .is_for_saved_runs = !request.saved_report.empty()},
+          false,
+          request.census};
 }
 
 const Language& load(const Request& request, Session& session) {

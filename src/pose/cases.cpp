@@ -24,6 +24,7 @@ CaseDefaults case_defaults(const ReadOptions& options, const System& system) {
   if (options.purpose != Purpose::check) return {options.purpose == Purpose::simulate};
   const std::vector<Query>& queries = options.asking.queries;
   const bool is_asked = std::ranges::any_of(queries, is_about_cases, &Query::kind);
+  if (options.is_for_contest && !is_asked) return {};
   return {true, is_asked || (queries.empty() && !system.surplus), is_asked};
 }
 

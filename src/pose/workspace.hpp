@@ -46,6 +46,7 @@ struct ReadOptions {
   Liberties liberties;
   /// A variable such as `leader(i)` may hold an element outside the instance, as proofs need.
   bool has_elsewhere = false;
+  bool is_for_contest = false;  ///< Its examinations know nothing of workflows.
 };
 
 }  // namespace unplait

@@ -103,6 +103,8 @@ public:
     if (integer<int>(root_, "format") != format_version) {
       fail(root_, fmt::format("this version reads only reports of format {}", format_version));
     }
+    if (root_.contains("models"))
+      fail(root_, "this is about many models; save one entry of \"models\" as a file of its own");
     std::vector<SavedResult> all = each(root_, "results", &ReportReader::result);
     if (root_.contains("run")) {
       all.push_back({.name = "run", .evidence = trace(member(root_, "run", Json::object()))});

@@ -290,6 +290,22 @@ TEST_F(WorkflowTest, SoundnessLeavesTimeForOtherQuestions) {
               HasSubstr("reachable: holds"));
 }
 
+TEST_F(WorkflowTest, TheCauseIsToldWhenAnotherQuestionTakesAllTheTime) {
+  write("m.net", "pl i (1)\ntr a i -> p\ntr more p -> p q\ntr end p i?-1 -> o\ntr use q o -> o\n");
+  expect("check m.net --sound --bounded --engine explicit --time-limit 1", 1,
+         {"fails: proper completion", "left over: q"});
+}
+
+TEST_F(WorkflowTest, ALoopThatCannotFinishIsNoUnboundedSearch) {
+  write("m.net", "pl i (1)\ntr spin p -> p\ntr a i -> p\ntr b i -> o\ntr c p i -> o\n");
+  expect("check m.net --relaxed-sound --engine explicit --time-limit 20", 1, {"spin"});
+}
+
+TEST_F(WorkflowTest, TheContestsDeadlockKnowsNoEnd) {
+  write("m.net", "pl i (1)\ntr a i -> o\n");
+  expect("check m.net --contest", 1, {"FORMULA ReachabilityDeadlock TRUE"});
+}
+
 TEST_F(WorkflowTest, ARefusalAmongManySaysWhereItsCauseIs) {
   shell("mkdir none");
   expect("check none mutex.ll_net", 3, {"none: refused: the folder has no model", "hold: 1"});

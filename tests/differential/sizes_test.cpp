@@ -143,7 +143,7 @@ TEST(SizesDifferentialTest, WhatIsProvedForEverySizeHoldsAndIsInductiveAtLargerO
                           .queries = {{Query::Kind::property, "s"}}};
     Session session{{}, [](const std::string&) {}};
     load(request, session);
-    const EverySize asked = every_size(request.queries[0], request, session);
+    const EverySize asked = every_size(request.queries[0], {}, request, session);
     // Lemmas from so small an instance are often wrong, which is what the checker must notice.
     const auto lemmas = find_lemmas(asked, 2 + static_cast<Value>(seed % 2), session.context);
     if (!lemmas) continue;
@@ -211,7 +211,7 @@ TEST(SizesDifferentialTest, WhatIsNeverStuckAtAnySizeIsNotAtLargerOnes) {
         .queries = {{seed % 2 == 0 ? Query::Kind::deadlock_free : Query::Kind::completeness}}};
     Session session{{}, [](const std::string&) {}};
     load(request, session);
-    const EverySize asked = every_size(request.queries[0], request, session);
+    const EverySize asked = every_size(request.queries[0], {}, request, session);
     const auto lemmas = find_lemmas(asked, 1 + static_cast<Value>(seed / 2 % 2), session.context);
     try {
       std::string queries;

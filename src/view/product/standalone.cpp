@@ -29,8 +29,13 @@ Net standalone_net(const System& system, Context& context) {
     throw Obstacle{"a net cannot tell the steps of the environment from others; write .plait"};
   try {
     return net_shape(system);
-  } catch (const Obstacle&) {
-    return product_with_idle_steps(system, context);
+  } catch (const Obstacle& no_net) {
+    try {
+      return product_with_idle_steps(system, context);
+    } catch (const Obstacle& no_product) {
+      if (!has_only_places(system)) throw;
+      throw Obstacle{fmt::format("{}, and {}; write .plait", no_net.what(), no_product.what())};
+    }
   }
 }
 
