@@ -291,7 +291,7 @@ TEST_F(WorkflowTest, SoundnessLeavesTimeForOtherQuestions) {
 }
 
 TEST_F(WorkflowTest, TheCauseIsToldWhenAnotherQuestionTakesAllTheTime) {
-  write("m.net", "pl i (1)\ntr a i -> p\ntr more p -> p q\ntr end p i?-1 -> o\ntr use q o -> o\n");
+  write("m.net", "pl i (1)\ntr a i -> p\ntr more p q?-1G -> p q\ntr end p -> o\ntr use p q -> p\n");
   expect("check m.net --sound --bounded --engine explicit --time-limit 1", 1,
          {"fails: proper completion", "left over: q"});
 }
