@@ -4,6 +4,7 @@
 #include "base/archive.hpp"
 #include "base/watchdog.hpp"
 #include "command/commands.hpp"
+#include "command/model_files.hpp"
 #include "command/outputs.hpp"
 #include "report/contest.hpp"
 

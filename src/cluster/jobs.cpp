@@ -13,7 +13,7 @@
 #include "base/files.hpp"
 #include "base/hash.hpp"
 #include "base/machine.hpp"
-#include "command/roster.hpp"
+#include "command/model_files.hpp"
 #include "flags/arguments.hpp"
 
 namespace unplait::cluster {

@@ -7,6 +7,7 @@
 #include "base/watchdog.hpp"
 #include "cluster/partitioned_engine.hpp"
 #include "command/commands.hpp"
+#include "command/model_files.hpp"
 #include "command/outputs.hpp"
 #include "report/contest.hpp"
 

@@ -29,6 +29,8 @@ public:
   void explain(Report& report) const;
 
 private:
+  static constexpr const char* case_search_name = "workflow";
+
   [[nodiscard]] CaseFindings search(const Table<PropertyId, Query>& queries) const;
   [[nodiscard]] std::optional<Claim> claim_from(const CaseFindings& found, Query::Kind kind) const;
   void post(PropertyId id, Query::Kind kind, Claim claim, const std::string& engine,

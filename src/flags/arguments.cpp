@@ -9,7 +9,7 @@
 
 #include "base/diagnostics.hpp"
 #include "base/machine.hpp"
-#include "command/roster.hpp"
+#include "command/model_files.hpp"
 #include "flags/command_flags.hpp"
 #include "flags/help.hpp"
 #include "syntax/spelling.hpp"
