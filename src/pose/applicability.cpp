@@ -24,11 +24,12 @@ std::optional<std::string> unless(bool applies, const char* reason) {
 std::optional<std::string> why_empty_for_circuit(Query::Kind kind, const System& system) {
   if (!system.circuit || !is_about_signals(kind)) return std::nullopt;
   const Circuit& circuit = *system.circuit;
-  bool can_move = std::ranges::any_of(
-      circuit.transitions, [](const Circuit::Transition& one) { return one.inputs.empty(); });
-  for (const VariableId place : IdRange<VariableId>{0, circuit.places})
-    can_move = can_move || system.variables[place].initial != 0;
-  if (!can_move) return "the graph has no tokens; '.marking' gives them";
+  const auto is_marked = [&](VariableId place) { return system.variables[place].initial != 0; };
+  const auto is_ready = [&](const Circuit::Transition& one) {
+    return std::ranges::all_of(one.inputs, is_marked);
+  };
+  if (std::ranges::none_of(circuit.transitions, is_ready))
+    return "no edge has its tokens at the start; '.marking' gives them";
   const auto is_driven = [](const Circuit::Signal& one) {
     return one.is_local() && !one.edges.empty();
   };

@@ -65,7 +65,10 @@ TEST_F(CircuitsTest, AnEdgeOutOfTurnMakesNoConflict) {
 TEST_F(CircuitsTest, AnEmptyCheckDoesNotHold) {
   graph("a+ b+\nb+ a-\na- b-\nb- a+\n.end");
   expect("check m.g", 1, "csc: unknown");
-  expect("check m.g --signal-consistency", 2, "has no tokens");
+  expect("check m.g --signal-consistency", 2, "no edge has its tokens");
+  graph("p b+\nq b+\nb+ b-\nb- p q\n.marking {p}");
+  expect("check m.g", 1, "csc: unknown");
+  expect("check m.g --usc", 2, "no edge has its tokens");
   graph("a+ a-\na- a+\n.marking {<a-,a+>}");
   expect("check m.g", 3, "output-persistency: unknown");
   expect("check m.g --csc", 2, "no edge of an output");
