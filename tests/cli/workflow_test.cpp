@@ -264,6 +264,7 @@ TEST_F(WorkflowTest, AStrayNodeIsNamed) {
         "PLACE i, o, p; MARKING; TRANSITION t CONSUME i; PRODUCE o; "
         "TRANSITION u CONSUME p; PRODUCE p;");
   expect("check m.lola", 1, {"'p' is on no path", "only with --sound"});
+  expect("check mutex.ll_net m.lola", 1, {"m.lola: warning: 'p' is on no path"});
   expect("check m.lola --sound --deadlock-free", 1,
          {"'p' is on no path", "deadlock-free: holds", "fails: no dead tasks"});
 }
