@@ -95,6 +95,11 @@ TEST_F(TraceAssertionTest, MustBeAtAnEndWhereProcessesRest) {
   EXPECT_EQ(check("c!1", "trace { c!1; c!2 }").status, 0);
 }
 
+TEST_F(TraceAssertionTest, MatchesTheMessageOfASortedSend) {
+  EXPECT_EQ(check("c!2; c!!1", "trace { c!2; c!1 }").status, 0);
+  EXPECT_EQ(check("c!2; c!!1", "trace { c!2; c!2 }").status, 1);
+}
+
 TEST_F(TraceAssertionTest, NotraceIsBrokenOnlyByAWholeMatch) {
   EXPECT_EQ(check("c!1; c!2", "notrace { c!1; c!2 }").status, 1);
   EXPECT_EQ(check("c!1", "notrace { c!1; c!2 }").status, 0);
