@@ -1,8 +1,9 @@
 # Only the readers are instrumented. The rest of what they link is hardly run, and builds quickly.
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-set(readers lang_cif lang_contest lang_dve lang_hoa lang_lola lang_net lang_pep lang_plait
-            lang_pnml lang_promela lang_spec lang_stg syntax analysis model base audit certificate
-            report)
+set(languages ${PROJECT_SOURCE_DIR}/src/lang)
+file(GLOB readers CONFIGURE_DEPENDS RELATIVE ${languages} ${languages}/*)
+list(TRANSFORM readers PREPEND lang_)
+list(APPEND readers syntax analysis model base audit certificate report)
 list(TRANSFORM readers PREPEND unplait_)
 
 add_executable(unplait_fuzz main.cpp readers.cpp)
