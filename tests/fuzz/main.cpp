@@ -18,9 +18,11 @@ extern "C" {
 std::FILE* __real_fopen(const char* path, const char* mode);
 
 /// A made-up import or include can name any file, so only the two among the seeds exist.
+/// No reader writes, but libFuzzer does so in the middle of reading, to save an input that fails.
 std::FILE* __wrap_fopen(const char* path, const char* mode) {
   const std::string_view name = path;
-  if (!is_reading || name == "part.cif" || name == "part.pml") return __real_fopen(path, mode);
+  if (!is_reading || *mode == 'w' || name == "part.cif" || name == "part.pml")
+    return __real_fopen(path, mode);
   errno = ENOENT;
   return nullptr;
 }

@@ -128,7 +128,8 @@ private:
       model_ = read_cif(file, sources_, diagnostics_);
     } else if (language == "pml") {
       const bool simplify = sources_.text(file).size() % 2 == 0;
-      model_ = read_promela(file, {.simplify = simplify}, sources_, diagnostics_);
+      model_ =
+          read_promela(file, {.grows_slots = true, .simplify = simplify}, sources_, diagnostics_);
     } else {
       throw InternalError{"there is no reader " + std::string{language}};
     }
