@@ -73,6 +73,10 @@ TEST_F(CircuitsTest, AnEmptyCheckDoesNotHold) {
   expect("check m.g", 3, "output-persistency: unknown");
   expect("check m.g --csc", 2, "no edge of an output");
   expect("check m.g --sound", 2, "has no cases");
+  graph("a+ a-\na- a+\nb+ b-\nb- b+\n.marking {<a-,a+>}");
+  expect("check m.g", 3, "csc: unknown");
+  expect("check m.g --output-persistency", 2, "no edge of an output");
+  expect("check m.g --usc", 0, "usc: holds");
 }
 
 TEST_F(CircuitsTest, BadInputIsRefusedWithItsLine) {
