@@ -50,8 +50,14 @@ class Browser(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def open(self, address: str) -> None:
+    def leave(self) -> None:
+        # A page rewrites its address after a delay. Firefox's driver would take that for the end
+        # of this navigation, and then never answer the next.
+        self.evaluate("history.replaceState = () => {}; null")
         self.navigate("about:blank")
+
+    def open(self, address: str) -> None:
+        self.leave()
         self.requests, self.errors = [], []
         self.navigate(address)
         self.settle()

@@ -164,9 +164,9 @@ class Contents(PageCase):
         self.show("check examples/philosophers.pnml")
         if not isinstance(self.browser, Chromium):
             self.skipTest("only Chromium lets its driver block scripts")
+        self.browser.leave()
         self.browser.call("Emulation.setScriptExecutionDisabled", value=True)
         try:
-            self.browser.navigate("about:blank")
             self.browser.navigate(self.page.as_uri())
         finally:
             self.browser.call("Emulation.setScriptExecutionDisabled", value=False)
