@@ -77,6 +77,15 @@ class Navigation(PageCase):
             self.arrives_at(name)
         self.sees(".current .number", "1")
 
+    def test_a_late_bookmark_leaves_a_new_address_alone(self) -> None:
+        self.show("check examples/phone.plait")
+        self.follow("#results .entry", "solvent")
+        # The delay ends after the address has changed, and before the page hears of it.
+        self.browser.evaluate("""player.go(0);
+            location.hash = "#result=consistency";
+            bookmark.write()""")
+        self.arrives_at("consistency")
+
     def test_each_run_of_all_has_its_own_link(self) -> None:
         text = b"byte x; active proctype P() {\nif :: x = 1; x == 5\n:: x = 2; x == 6 fi }"
         self.show(f"check {self.model('two.pml', text)} --deadlock-free --all")

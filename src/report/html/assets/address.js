@@ -22,10 +22,14 @@ const bookmark = {
   set(address) {
     this.drop();
     this.pending = address;
+    this.replaces = location.hash;
     this.timer = setTimeout(() => this.write(), 300);
   },
   write() {
-    if (this.pending) history.replaceState(null, "", this.pending);
+    // Back may have changed the address, with its event still to come.
+    if (this.pending && location.hash === this.replaces) {
+      history.replaceState(null, "", this.pending);
+    }
     this.drop();
   },
   drop() {
