@@ -76,8 +76,10 @@ std::optional<std::string> Console::ask(const std::string& prompt) {
 }
 
 ExitStatus Console::print(std::string_view text, ExitStatus status) {
+  if (has_lost_output_) return ExitStatus::bad_input;
   complain("");
   if (put(stdout, text) || errno == EPIPE) return status;
+  has_lost_output_ = true;
   complain(
       fmt::format("unplait: error: cannot write to standard output: {}\n", std::strerror(errno)));
   return ExitStatus::bad_input;

@@ -23,8 +23,8 @@ public:
   /// To standard error.
   void complain(std::string_view text);
 
-  /// To standard output. Gives `status`, unless the text was lost for a reason other than that its
-  /// reader has seen enough.
+  /// To standard output. Gives `status`, unless this or an earlier text was lost for a reason other
+  /// than that its reader has seen enough.
   [[nodiscard]] ExitStatus print(std::string_view text, ExitStatus status);
 
 private:
@@ -40,6 +40,7 @@ private:
   std::string news_;
   bool progress_shown_ = false;
   std::atomic<bool> has_asked_{false};
+  std::atomic<bool> has_lost_output_{false};
 };
 
 }  // namespace unplait

@@ -186,6 +186,9 @@ TEST_F(CommandsTest, AFullDiskIsAnErrorAndAClosedPipeIsNot) {
   const Exit full = unplait("check mutex.ll_net >/dev/full");
   EXPECT_EQ(full.status, 2);
   EXPECT_THAT(full.err, HasSubstr("cannot write to standard output"));
+  const Exit many = unplait("check mutex.ll_net philosophers.pnml >/dev/full");
+  EXPECT_EQ(many.status, 2);
+  EXPECT_EQ(many.err, full.err);
   const Exit closed = shell("mkfifo p; exec 3<>p 4>p 3<&-; \"$U\" check philosophers.pnml >&4");
   EXPECT_EQ(closed.status, 1);
   EXPECT_EQ(closed.err, "");
