@@ -53,10 +53,10 @@ void Diagnostics::throw_if_errors() const {
   if (errors_ > 0) throw BadInput{};
 }
 
-std::string render(const Diagnostic& diagnostic, const Sources& sources) {
+std::string render(const Diagnostic& diagnostic, const Sources& sources, std::string_view subject) {
   const std::string cause =
       fmt::format("{}: {}\n", name_of(diagnostic.severity), printable(diagnostic.message));
-  if (!diagnostic.span.known()) return "unplait: " + cause;
+  if (!diagnostic.span.known()) return printable(subject) + ": " + cause;
   const Position position = sources.locate(diagnostic.span);
   return fmt::format("{}:{}:{}: {}{}", printable(position.file), position.line, position.column,
                      cause, excerpt(position, diagnostic.span.length));

@@ -45,7 +45,9 @@ private:
 };
 
 /// `file:line:column: error: cause`, then the source line with a caret under the span.
-[[nodiscard]] std::string render(const Diagnostic& diagnostic, const Sources& sources);
+/// One that has no span starts with `subject`.
+[[nodiscard]] std::string render(const Diagnostic& diagnostic, const Sources& sources,
+                                 std::string_view subject = "unplait");
 
 /// The text with each control character replaced, so that a model cannot drive the terminal.
 [[nodiscard]] std::string printable(std::string_view text);

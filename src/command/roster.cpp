@@ -42,13 +42,6 @@ std::string located(const Diagnostic& error, const std::string& model, const Sou
                      sources.locate(error.span).line, error.message);
 }
 
-/// A diagnostic with no place has the program's name, which does not tell the models apart.
-std::string attributed(const std::string& diagnostic, const std::string& model) {
-  constexpr std::string_view program = "unplait: ";
-  if (!diagnostic.starts_with(program)) return diagnostic;
-  return printable(model) + ": " + diagnostic.substr(program.size());
-}
-
 /// What is kept of one model.
 struct RosterEntry {
   Outcome outcome = Outcome::unknown;
@@ -77,8 +70,7 @@ public:
   void check(const Request& request) {
     const auto [outcome, is_refused, gist, json, suite, summary, diagnostics, internal_error] =
         entry_for(request);
-    for (const std::string& text : diagnostics)
-      listeners_.diagnostic(attributed(text, request.model));
+    for (const std::string& text : diagnostics) listeners_.diagnostic(text);
     ++counts_.at(is_refused ? 3 : static_cast<std::size_t>(outcome));
     const std::string line = printable(fmt::format("{}: {}", request.model, gist)) + '\n';
     roster_.lines += line;
@@ -138,6 +130,7 @@ private:
                       const std::scoped_lock lock{mutex};
                       heard.push_back(text);
                     }};
+    session.subject = request.model;
     const auto answer = [&](RosterEntry entry) {
       const std::scoped_lock lock{mutex};
       entry.diagnostics = heard;

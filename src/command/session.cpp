@@ -21,7 +21,7 @@ void Session::flush_diagnostics() {
   while (flushed_ < diagnostics.all().size()) {
     const Diagnostic& diagnostic = diagnostics.all()[flushed_++];
     if (is_muted_ && diagnostic.severity != Severity::error) continue;
-    listener_(render(diagnostic, sources));
+    listener_(render(diagnostic, sources, subject));
     if (diagnostic.severity != Severity::warning) continue;
     const Position position =
         diagnostic.span.known() ? sources.locate(diagnostic.span) : Position{};

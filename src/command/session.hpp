@@ -56,6 +56,8 @@ public:
   /// Removes a file that is half written. For a thread that is about to end the process.
   void discard_draft() const;
 
+  /// What a diagnostic without a place is about.
+  std::string subject = "unplait";
   Dialogue dialogue = [](const std::string&) { return std::nullopt; };
   /// Hears each answer as it is found.
   std::function<void(const Result&)> announce = [](const Result&) {};
