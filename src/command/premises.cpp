@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "certificate/verify.hpp"
 #include "check/checker.hpp"
 #include "model/circuit.hpp"
 #include "portfolio/plan.hpp"
@@ -44,24 +43,8 @@ std::optional<std::string> why_no_net(const System& system, Context& context) {
   return std::nullopt;
 }
 
-Premises::Premises(Task& task) : task_{task}, posed_{pose_premises(task)} {
-  for (const PropertyId id : task.properties.ids()) {
-    const auto* asked = std::get_if<Diagnosable>(&task.properties[id].question);
-    if (asked == nullptr) continue;
-    const auto [entry, is_new] = occurrences_.try_emplace(asked->fault);
-    if (!is_new) continue;
-    std::vector<ExprId> cases;
-    cases.reserve(entry->first.size());
-    for (const ActionId action : entry->first)
-      cases.push_back(cert::enabling_of(action, task.system));
-    entry->second = task.properties.add({"fault", Reachable{task.system.expressions.any(cases)}});
-  }
-}
-
-std::optional<PropertyId> Premises::occurrence_for(const Result& result) const {
-  const auto* asked = std::get_if<Diagnosable>(&result.question);
-  return asked != nullptr ? std::optional{occurrences_.at(asked->fault)} : std::nullopt;
-}
+Premises::Premises(std::span<const Result> results, Task& task)
+    : task_{task}, posed_{pose_premises(task)}, occurrences_{results, task} {}
 
 bool Premises::needs_consistency(const Result& result) const {
   if (!posed_.signals || result.query.kind == Query::Kind::signal_consistency) return false;
@@ -87,8 +70,9 @@ bool Premises::is_final(const Result& result, const Board& board) const {
   if (is_open(posed_.control) &&
       traits_of(result.question).lasting == result.answer.verdict.outcome())
     return false;
+  const Occurrence* subject = occurrences_.needed_by(result);
   return result.answer.verdict.outcome() != Outcome::holds ||
-         (!is_open(posed_.control) && !is_open(occurrence_for(result)) &&
+         (!is_open(posed_.control) && (subject == nullptr || !is_open(subject->property)) &&
           (!posed_.errors || errors(board, "open").verdict.outcome() != Outcome::unknown));
 }
 
@@ -97,6 +81,12 @@ void Premises::mark_spare(std::span<const Result> results, Board& board) const {
     const auto needs_it = [&](const Result& result) { return needs_consistency(result); };
     board.set_spare(*posed_.signals, std::ranges::none_of(results, needs_it));
   }
+  std::map<PropertyId, bool> is_awaited;
+  for (const Result& result : results) {
+    if (const Occurrence* subject = occurrences_.needed_by(result))
+      is_awaited[subject->property] |= result.answer.verdict.outcome() != Outcome::violated;
+  }
+  for (const auto& [id, awaited] : is_awaited) board.set_spare(id, !awaited);
   if (!posed_.errors) return;
   const auto waits = [](const Result& result) {
     // An error may be why alarms have no explanation.
@@ -109,7 +99,8 @@ void Premises::mark_spare(std::span<const Result> results, Board& board) const {
                                       errors(board, "open").verdict.outcome() == Outcome::holds);
 }
 
-std::optional<std::pair<std::string, bool>> Premises::objection(const Board& board,
+std::optional<std::pair<std::string, bool>> Premises::objection(const Result& result,
+                                                                const Board& board,
                                                                 const std::string& stop) const {
   if (posed_.has_no_start) return std::pair{no_start, true};
   std::optional<std::pair<std::string, bool>> doubt;
@@ -125,6 +116,8 @@ std::optional<std::pair<std::string, bool>> Premises::objection(const Board& boa
     weigh(board.answer(*posed_.control, stop), no_control, "controllability is not settled: ");
   if (posed_.signals) weigh(board.answer(*posed_.signals, stop), no_consistency, open_consistency);
   if (posed_.errors) weigh(errors(board, stop), some_error, "run-time errors are not ruled out: ");
+  if (const Occurrence* subject = doubt ? nullptr : occurrences_.needed_by(result))
+    weigh(board.answer(subject->property, stop), subject->if_never, subject->if_open);
   return doubt;
 }
 
@@ -148,13 +141,7 @@ std::optional<std::string> Premises::objection_to(const Result& result, const Bo
     return no_control;
   if (outcome == Outcome::violated && (is_shown || outcome_of(posed_.start) == Outcome::holds))
     return std::nullopt;
-  const auto doubt = objection(board, stop);
-  if (const auto fault = occurrence_for(result); !doubt && outcome_of(fault) != Outcome::holds) {
-    return outcome_of(fault) == Outcome::violated
-               ? "the fault can never occur, so there is nothing to diagnose"
-               : "it is not settled whether the fault can occur: " +
-                     board.answer(fault.value(), stop).verdict.claim().reason;
-  }
+  const auto doubt = objection(result, board, stop);
   if (!doubt || (is_shown && !doubt->second && outcome_of(posed_.control) == Outcome::holds))
     return std::nullopt;
   return doubt->first;

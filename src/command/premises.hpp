@@ -5,8 +5,7 @@
 // wait for the search for errors. Checked by: PremisesDifferentialTest.
 #pragma once
 
-#include <map>
-
+#include "command/occurrences.hpp"
 #include "portfolio/board.hpp"
 #include "pose/premises.hpp"
 #include "report/report.hpp"
@@ -20,14 +19,14 @@ namespace unplait {
 
 class Premises {
 public:
-  /// Adds the properties. The task must outlive it.
-  explicit Premises(Task& task);
+  /// Adds the properties, also those that only these results need. The task must outlive it.
+  Premises(std::span<const Result> results, Task& task);
 
   [[nodiscard]] const PosedPremises& posed() const { return posed_; }
 
   /// Whether an answer that stands on the board can no longer change.
   [[nodiscard]] bool is_final(const Result& result, const Board& board) const;
-  /// Lets the race end early if none of these answers waits for the search for errors.
+  /// Lets the race end early if none of these answers waits for a premise.
   void mark_spare(std::span<const Result> results, Board& board) const;
 
   /// Makes the result unknown, with the reason, unless it is earned.
@@ -35,9 +34,10 @@ public:
   /// The same for all, and adds the trace of a run-time error as a violated `assertions`.
   void qualify(std::vector<Result>& results, const Board& board, const std::string& stop) const;
 
-  /// Why an exhaustive answer could not hold, if there is a reason, and whether that is certain.
+  /// Why an exhaustive answer to it could not hold, if there is a reason, and whether that is
+  /// certain.
   [[nodiscard]] std::optional<std::pair<std::string, bool>> objection(
-      const Board& board, const std::string& stop) const;
+      const Result& result, const Board& board, const std::string& stop) const;
 
 private:
   [[nodiscard]] std::optional<std::string> objection_to(const Result& result, const Board& board,
@@ -47,12 +47,9 @@ private:
   /// Whether the result would mean nothing if the signals of the circuit were inconsistent.
   [[nodiscard]] bool needs_consistency(const Result& result) const;
 
-  /// The property that the fault can occur, if the result is about diagnosability.
-  [[nodiscard]] std::optional<PropertyId> occurrence_for(const Result& result) const;
-
   const Task& task_;
   PosedPremises posed_;
-  std::map<std::vector<ActionId>, PropertyId> occurrences_;
+  Occurrences occurrences_;
 };
 
 }  // namespace unplait

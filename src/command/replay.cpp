@@ -63,6 +63,12 @@ public:
     return all;
   }
 
+  /// As much of it as its premises depend on.
+  Result subject_of(const SavedResult& saved) {
+    if (saved.outcome != Outcome::holds) return {{}, {}, {}, {Checker::unknown("")}};
+    return {saved.name, saved.query, question(saved), {Checker::unknown("")}};
+  }
+
 private:
   /// The findings are made anew, so the model may have lost some and gained others.
   std::vector<Replayed> judge_findings(const SavedResult& saved) {
@@ -184,18 +190,22 @@ private:
 };
 
 /// A proof shows nothing of a model that has lost its premises since, so those are settled anew.
-void weigh_premises(std::vector<Replayed>& replays, const Request& request, Session& session) {
+/// Each replay has its subject at the same index.
+void weigh_premises(std::vector<Replayed>& replays, std::span<const Result> subjects,
+                    const Request& request, Session& session) {
   const auto rests_on_them = [](const Replayed& replayed) {
     return replayed.status == Replayed::Status::stands && replayed.needs_premises;
   };
   if (std::ranges::none_of(replays, rests_on_them)) return;
   Task task{session.task.system};
-  const Premises premises{task};
+  const Premises premises{subjects, task};
   Board board{task.properties.size()};
   pursue(task, request.options, board, session.context);
-  const auto objection = premises.objection(
-      board, session.context.halted() ? session.context.halt_reason() : "no engine can tell");
-  for (Replayed& replayed : replays) {
+  const std::string stop =
+      session.context.halted() ? session.context.halt_reason() : "no engine can tell";
+  for (std::size_t at = 0; at < replays.size(); ++at) {
+    Replayed& replayed = replays[at];
+    const auto objection = premises.objection(subjects[at], board, stop);
     if (!objection || !rests_on_them(replayed)) continue;
     replayed.status =
         objection->second ? Replayed::Status::fails : Replayed::Status::nothing_to_replay;
@@ -210,11 +220,13 @@ Report replay_all(const std::vector<SavedResult>& results, const Request& reques
   const std::vector<Rechecked> rechecked =
       request.certificate.empty() ? std::vector<Rechecked>{} : recheck_file(request, session);
   Report report;
+  std::vector<Result> subjects;
   for (const SavedResult& saved : results) {
     session.context.poll();
     std::vector<Replayed> judged = replayer.judge(saved);
     weigh_certificate(judged.at(0), saved, rechecked);
     std::ranges::move(judged, std::back_inserter(report.replays));
+    subjects.resize(report.replays.size(), replayer.subject_of(saved));
     session.set_fallback([known = report](const std::string& reason) {
       Report stopped = known;
       stopped.unfinished = reason;
@@ -222,7 +234,7 @@ Report replay_all(const std::vector<SavedResult>& results, const Request& reques
     });
   }
   session.diagnostics.throw_if_errors();
-  weigh_premises(report.replays, request, session);
+  weigh_premises(report.replays, subjects, request, session);
   return report;
 }
 

@@ -32,7 +32,7 @@ Tally::Tally(std::vector<Result> awaited, std::shared_ptr<RequirementChecks> che
     : session_{session},
       checks_{std::move(checks)},
       results_{std::move(awaited)},
-      premises_{session.task},
+      premises_{results_, session.task},
       shortage_{ask_for_shortage(session)},
       board_{session.task.properties.size(), std::bind_front(&Tally::hear, this)} {
   number_repeats(results_);

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <utility>
 
 #include "analysis/unreached.hpp"
 #include "model/circuit.hpp"
@@ -21,45 +20,21 @@ std::optional<std::string> unless(bool applies, const char* reason) {
   return applies ? std::nullopt : std::optional<std::string>{reason};
 }
 
-/// The transitions that a token can get to on each input. No other ever fires. `may_occur` does
-/// this for nets, in a layer that unplait-check does not link.
-std::vector<ActionId> supplied_transitions(const System& system, const Circuit& circuit) {
-  std::vector<ActionId> supplied;
-  std::vector<std::vector<ActionId>> waiting(circuit.places);
-  std::vector<std::size_t> missing(circuit.transitions.size());
-  for (const ActionId id : circuit.transitions.ids()) {
-    for (const VariableId place : circuit.transitions[id].inputs) {
-      if (system.variables[place].initial != 0) continue;
-      waiting[place.index()].push_back(id);
-      ++missing[id.index()];
-    }
-    if (missing[id.index()] == 0) supplied.push_back(id);
-  }
-  for (std::size_t next = 0; next < supplied.size(); ++next) {
-    for (const VariableId place : circuit.transitions[supplied[next]].outputs) {
-      for (const ActionId id : std::exchange(waiting[place.index()], {})) {
-        --missing[id.index()];
-        if (missing[id.index()] == 0) supplied.push_back(id);
-      }
-    }
-  }
-  return supplied;
-}
-
-/// The answer would be "holds" only because the edges in question never fire.
+/// The answer would be "holds", whatever the arcs of the graph are.
 std::optional<std::string> why_empty_for_circuit(Query::Kind kind, const System& system) {
   if (!system.circuit || !is_about_signals(kind)) return std::nullopt;
   const Circuit& circuit = *system.circuit;
-  const std::vector<ActionId> supplied = supplied_transitions(system, circuit);
-  if (supplied.empty()) return "no edge has its tokens at the start; '.marking' gives them";
-  const bool takes_inputs = kind == Query::Kind::signal_consistency || kind == Query::Kind::usc;
-  const auto counts = [&](ActionId id) {
-    const std::optional<SignalId> signal = circuit.transitions[id].signal;
-    return signal && (takes_inputs || circuit.signals[*signal].is_local());
+  const auto is_marked = [&](VariableId place) { return system.variables[place].initial != 0; };
+  const auto is_ready = [&](const Circuit::Transition& one) {
+    return std::ranges::all_of(one.inputs, is_marked);
   };
-  return unless(std::ranges::any_of(supplied, counts),
-                takes_inputs ? "no edge of a signal can fire"
-                             : "no edge of an output or an internal signal can fire");
+  if (std::ranges::none_of(circuit.transitions, is_ready))
+    return "no edge has its tokens at the start; '.marking' gives them";
+  const auto is_driven = [](const Circuit::Signal& one) {
+    return one.is_local() && !one.edges.empty();
+  };
+  return unless(!is_about_local_signals(kind) || std::ranges::any_of(circuit.signals, is_driven),
+                "the graph has no edge of an output or an internal signal");
 }
 
 /// These are posed as CTL or not at all, and yet no fairness bears on them.

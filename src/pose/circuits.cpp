@@ -89,8 +89,12 @@ private:
 
 bool is_about_signals(Query::Kind kind) {
   using enum Query::Kind;
-  return kind == signal_consistency || kind == output_persistency || kind == input_properness ||
-         kind == usc || kind == csc;
+  return kind == signal_consistency || kind == usc || is_about_local_signals(kind);
+}
+
+bool is_about_local_signals(Query::Kind kind) {
+  using enum Query::Kind;
+  return kind == output_persistency || kind == input_properness || kind == csc;
 }
 
 std::optional<std::string> why_not_for_circuit(Query::Kind kind, const System& system) {

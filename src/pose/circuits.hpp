@@ -7,6 +7,7 @@
 namespace unplait {
 
 [[nodiscard]] bool is_about_signals(Query::Kind kind);
+[[nodiscard]] bool is_about_local_signals(Query::Kind kind);
 
 /// Why a question of any kind has no meaning for what the system has, or lacks, of a circuit.
 [[nodiscard]] std::optional<std::string> why_not_for_circuit(Query::Kind kind,

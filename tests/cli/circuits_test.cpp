@@ -75,8 +75,26 @@ TEST_F(CircuitsTest, AnEmptyCheckDoesNotHold) {
   expect("check m.g --sound", 2, "has no cases");
   graph("a+ a-\na- a+\nb+ b-\nb- b+\n.marking {<a-,a+>}");
   expect("check m.g", 3, "csc: unknown");
-  expect("check m.g --output-persistency", 2, "no edge of an output");
+  expect("check m.g --output-persistency", 3, "no edge of an output");
   expect("check m.g --usc", 0, "usc: holds");
+}
+
+TEST_F(CircuitsTest, AnOutputThatAChoiceKeepsFromFiringIsNotChecked) {
+  const std::string choice = "p a+ a+/1\na+ q\na+/1 r\nq a- b+\nr a-/1 b+\na- p\na-/1 p\n";
+  graph(choice + ".marking {p}");
+  for (const char* flag : {"output-persistency", "input-properness", "csc --certify"})
+    expect(std::string{"check m.g --"} + flag, 3, "unknown");
+  expect("check m.g --csc", 3, "no edge of an output or an internal signal can fire");
+  expect("check m.g --signal-consistency", 0, "signal-consistency: holds");
+}
+
+TEST_F(CircuitsTest, AProofDoesNotStandOnceNoOutputCanFire) {
+  const std::string cycles = "a+ a-\na- a+\nb+ b-\nb- b+\n";
+  graph(cycles + ".marking {<a-,a+> <b-,b+>}");
+  ASSERT_EQ(unplait("check m.g --output-persistency --engine deduce --json >saved.json").status, 0);
+  expect("replay m.g saved.json", 0, "output-persistency");
+  graph(cycles + ".marking {<a-,a+>}");
+  expect("replay m.g saved.json", 1, "no edge of an output");
 }
 
 TEST_F(CircuitsTest, BadInputIsRefusedWithItsLine) {

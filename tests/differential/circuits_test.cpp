@@ -9,8 +9,10 @@
 #include <sstream>
 
 #include "check/checker.hpp"
+#include "command/premises.hpp"
 #include "engine/unfold/unfold_engine.hpp"
 #include "lang/stg/reader.hpp"
+#include "portfolio/plan.hpp"
 #include "random/dice.hpp"
 
 namespace unplait {
@@ -114,6 +116,22 @@ struct SmallStg {
     return found;
   }
 
+  /// The signals that some reachable marking excites. The graph must be 1-safe.
+  [[nodiscard]] unsigned ever_excited() const {
+    unsigned signals = 0;
+    std::set<unsigned> seen{start};
+    for (std::vector<unsigned> open{start}; !open.empty();) {
+      const unsigned marking = open.back();
+      open.pop_back();
+      signals |= excited(marking);
+      for (const Move& move : moves) {
+        const unsigned next = (marking & ~move.from) | move.to;
+        if ((move.from & ~marking) == 0 && seen.insert(next).second) open.push_back(next);
+      }
+    }
+    return signals;
+  }
+
   /// A graph is consistent if it is so from some code.
   [[nodiscard]] std::set<Query::Kind> faults() const {
     for (unsigned code = 0; code < 16; ++code) {
@@ -154,6 +172,38 @@ TEST(CircuitsDifferentialTest, EachQuestionAgreesWithItsDefinition) {
   }
   EXPECT_EQ(tally.size(), 10U);
   for (const auto& [answer, count] : tally) EXPECT_GE(count, 10) << form_of(answer.first).name;
+}
+
+TEST(CircuitsDifferentialTest, NothingHoldsOfEdgesThatNeverFire) {
+  using enum Query::Kind;
+  std::map<Outcome, int> tally;
+  for (std::uint64_t seed = 0; seed < random::seed_count(200); ++seed) {
+    random::Dice dice{seed};
+    const SmallStg graph{dice};
+    SCOPED_TRACE(graph.text());
+    const auto faults = graph.faults();
+    if (faults.contains(one_safe) || faults.contains(signal_consistency)) continue;
+    Sources sources;
+    Diagnostics diagnostics;
+    Task task{read_stg(sources.add("random.g", graph.text()), sources, diagnostics)};
+    const auto kind = dice.pick(std::vector{output_persistency, input_properness, usc, csc});
+    const Question question = question_about_signals(kind, task.system);
+    const PropertyId id = task.properties.add({"asked", question});
+    Result result{"asked", {kind}, question, {Checker::unknown("")}};
+    const Premises premises{{&result, 1}, task};
+    Board board{task.properties.size()};
+    Context context;
+    pursue(task, {}, board, context);
+    result.answer = board.answer(id, "open");
+    premises.qualify(result, board, "open");
+
+    const bool is_empty = (graph.ever_excited() & (kind == usc ? ~0U : SmallStg::local)) == 0;
+    Outcome expected = is_empty ? Outcome::unknown : Outcome::holds;
+    if (faults.contains(kind)) expected = Outcome::violated;
+    EXPECT_EQ(result.answer.verdict.outcome(), expected) << form_of(kind).name;
+    ++tally[expected];
+  }
+  EXPECT_EQ(tally.size(), 3U);
 }
 
 }  // namespace

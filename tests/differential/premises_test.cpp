@@ -68,7 +68,7 @@ TEST(PremisesDifferentialTest, NothingHoldsOfASystemWithAnError) {
     const bool fails =
         oracle::answer(task.system, *graph, ErrorFree{Expressions::truth}) == Outcome::violated;
 
-    const Premises premises{task};
+    const Premises premises{{}, task};
     Board board{task.properties.size()};
     Context context;
     pursue(task, {}, board, context);

@@ -1,0 +1,61 @@
+#include "command/occurrences.hpp"
+
+#include "certificate/verify.hpp"
+#include "model/circuit.hpp"
+#include "pose/circuits.hpp"
+
+namespace unplait {
+namespace {
+
+bool is_about_edges(const Result& result) {
+  return is_about_signals(result.query.kind) && !is_one_of<Unsupported>(result.question);
+}
+
+}  // namespace
+
+Occurrences::Occurrences(std::span<const Result> results, Task& task) {
+  for (const Result& result : results) {
+    if (needed_by(result) != nullptr) continue;
+    if (const auto* asked = std::get_if<Diagnosable>(&result.question))
+      add_fault(asked->fault, task);
+    if (is_about_edges(result)) add_edges(is_about_local_signals(result.query.kind), task);
+  }
+}
+
+const Occurrence* Occurrences::needed_by(const Result& result) const {
+  const auto find = [](const auto& all, const auto& key) {
+    const auto found = all.find(key);
+    return found == all.end() ? nullptr : &found->second;
+  };
+  if (const auto* asked = std::get_if<Diagnosable>(&result.question))
+    return find(faults_, asked->fault);
+  return is_about_edges(result) ? find(edges_, is_about_local_signals(result.query.kind)) : nullptr;
+}
+
+void Occurrences::add_fault(const std::vector<ActionId>& fault, Task& task) {
+  std::vector<ExprId> cases;
+  cases.reserve(fault.size());
+  for (const ActionId action : fault) cases.push_back(cert::enabling_of(action, task.system));
+  const PropertyId id =
+      task.properties.add({"fault", Reachable{task.system.expressions.any(cases)}});
+  faults_.emplace(fault,
+                  Occurrence{id, "the fault can never occur, so there is nothing to diagnose",
+                             "it is not settled whether the fault can occur: "});
+}
+
+void Occurrences::add_edges(bool only_local, Task& task) {
+  System& system = task.system;
+  std::vector<ExprId> cases;
+  for (const Circuit::Signal& signal : system.circuit->signals) {
+    if (signal.is_local() || !only_local) cases.push_back(signal.excited);
+  }
+  const ExprId excited = system.expressions.any(cases);
+  if (evaluate(system.expressions, excited, default_state(system)) != 0) return;
+  edges_.emplace(only_local,
+                 Occurrence{task.properties.add({"edges", Reachable{excited}}),
+                            only_local ? "no edge of an output or an internal signal can fire"
+                                       : "no edge of a signal can fire",
+                            "it is not settled whether the edges in question can fire: "});
+}
+
+}  // namespace unplait

@@ -1,0 +1,36 @@
+// Some questions hold of any model in which their subject never occurs: a fault that is to be
+// diagnosed, or the edges of a circuit. That it can occur is one more property of the task.
+//
+// Checked by: CircuitsDifferentialTest.
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "report/report.hpp"
+
+namespace unplait {
+
+struct Occurrence {
+  PropertyId property;
+  const char* if_never;
+  const char* if_open;  ///< The reason why it is open follows.
+};
+
+class Occurrences {
+public:
+  /// Adds the properties that these results need.
+  Occurrences(std::span<const Result> results, Task& task);
+
+  /// Null if the result needs none.
+  [[nodiscard]] const Occurrence* needed_by(const Result& result) const;
+
+private:
+  void add_fault(const std::vector<ActionId>& fault, Task& task);
+  void add_edges(bool only_local, Task& task);
+
+  std::map<std::vector<ActionId>, Occurrence> faults_;
+  std::map<bool, Occurrence> edges_;  // by whether only local signals count
+};
+
+}  // namespace unplait
