@@ -70,6 +70,18 @@ cert::Entry premise_entry(PropertyId id, Tally& tally, const Task& task) {
   return wider.certificate ? wider : entry;
 }
 
+/// Without a certificate if no run was found that the checker can take.
+cert::Entry occurrence_entry(PropertyId id, Tally& tally, const Task& task) {
+  const Verdict verdict = tally.board().answer(id, "open").verdict;
+  const auto* run = std::get_if<Trace>(&verdict.claim().evidence);
+  cert::Entry entry{task.properties[id].name};
+  if (run == nullptr || why_solver_needed(task.system)) return entry;
+  std::vector<Value> numbers;
+  write_run(task.system, run->initial, run->steps, numbers);
+  entry.certificate = infer("run", std::move(numbers));
+  return entry;
+}
+
 bool is_too_deep(const Certificate& certificate) {
   std::unordered_map<Certificate, std::size_t> depths;
   for (const Certificate& inference : inferences_in({&certificate, 1})) {
@@ -158,6 +170,9 @@ cert::File certificates_of(const Report& report, const ReadOptions& options, Tal
     for (const PropertyId id :
          tally.premises().posed().needed_by(result.question, verdict.outcome()))
       premises.push_back(premise_entry(id, tally, session.task));
+    const Occurrence* subject = tally.premises().occurrence_for(result);
+    if (subject != nullptr && verdict.outcome() == Outcome::holds)
+      premises.push_back(occurrence_entry(subject->property, tally, session.task));
     if (const char* why = why_not_saved(result, premises, *session.scope)) {
       session.diagnostics.warning(
           {}, fmt::format("no certificate is saved for '{}': {}", result.name, why));

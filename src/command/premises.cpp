@@ -44,7 +44,10 @@ std::optional<std::string> why_no_net(const System& system, Context& context) {
 }
 
 Premises::Premises(std::span<const Result> results, Task& task)
-    : task_{task}, posed_{pose_premises(task)}, occurrences_{results, task} {}
+    : task_{task}, posed_{pose_premises(task)} {
+  for (const Result& result : results)
+    occurrences_.pose_for(result.query.kind, result.question, task);
+}
 
 bool Premises::needs_consistency(const Result& result) const {
   if (!posed_.signals || result.query.kind == Query::Kind::signal_consistency) return false;
@@ -70,7 +73,7 @@ bool Premises::is_final(const Result& result, const Board& board) const {
   if (is_open(posed_.control) &&
       traits_of(result.question).lasting == result.answer.verdict.outcome())
     return false;
-  const Occurrence* subject = occurrences_.needed_by(result);
+  const Occurrence* subject = occurrence_for(result);
   return result.answer.verdict.outcome() != Outcome::holds ||
          (!is_open(posed_.control) && (subject == nullptr || !is_open(subject->property)) &&
           (!posed_.errors || errors(board, "open").verdict.outcome() != Outcome::unknown));
@@ -83,7 +86,7 @@ void Premises::mark_spare(std::span<const Result> results, Board& board) const {
   }
   std::map<PropertyId, bool> is_awaited;
   for (const Result& result : results) {
-    if (const Occurrence* subject = occurrences_.needed_by(result))
+    if (const Occurrence* subject = occurrence_for(result))
       is_awaited[subject->property] |= result.answer.verdict.outcome() != Outcome::violated;
   }
   for (const auto& [id, awaited] : is_awaited) board.set_spare(id, !awaited);
@@ -116,7 +119,7 @@ std::optional<std::pair<std::string, bool>> Premises::objection(const Result& re
     weigh(board.answer(*posed_.control, stop), no_control, "controllability is not settled: ");
   if (posed_.signals) weigh(board.answer(*posed_.signals, stop), no_consistency, open_consistency);
   if (posed_.errors) weigh(errors(board, stop), some_error, "run-time errors are not ruled out: ");
-  if (const Occurrence* subject = doubt ? nullptr : occurrences_.needed_by(result))
+  if (const Occurrence* subject = doubt ? nullptr : occurrence_for(result))
     weigh(board.answer(subject->property, stop), subject->if_never, subject->if_open);
   return doubt;
 }

@@ -5,8 +5,8 @@
 // wait for the search for errors. Checked by: PremisesDifferentialTest.
 #pragma once
 
-#include "command/occurrences.hpp"
 #include "portfolio/board.hpp"
+#include "pose/occurrences.hpp"
 #include "pose/premises.hpp"
 #include "report/report.hpp"
 
@@ -23,6 +23,10 @@ public:
   Premises(std::span<const Result> results, Task& task);
 
   [[nodiscard]] const PosedPremises& posed() const { return posed_; }
+  /// Null if the result needs none.
+  [[nodiscard]] const Occurrence* occurrence_for(const Result& result) const {
+    return occurrences_.needed_by(result.query.kind, result.question);
+  }
 
   /// Whether an answer that stands on the board can no longer change.
   [[nodiscard]] bool is_final(const Result& result, const Board& board) const;

@@ -7,6 +7,7 @@
 #include "certificate/verify.hpp"
 #include "lang/net/coloured_scope.hpp"
 #include "pose/fair_net.hpp"
+#include "pose/occurrences.hpp"
 #include "pose/premises.hpp"
 #include "pose/questions.hpp"
 #include "question/traits.hpp"
@@ -36,6 +37,15 @@ void verify_start(const System& system, const Inference& start) {
   cert::require(is_initial(system, state), "the state is not initial");
 }
 
+void verify_witness(cert::Subject& subject, const Reachable& asked, const Inference& run) {
+  cert::require(run.rule == "run", "the rule shows no run");
+  cert::Reading reading{run};
+  const State end = reading.run(subject);
+  reading.finish();
+  cert::require(satisfies(subject.system.expressions, asked.condition, end),
+                "the run ends where it cannot occur");
+}
+
 void verify_lemmas(const cert::Entry& answer, const Query& query,
                    const Table<PropertyId, Query>& all, ReadOptions options, Workspace& workspace,
                    cert::Means& means) {
@@ -53,15 +63,17 @@ void verify_lemmas(const cert::Entry& answer, const Query& query,
 
 class Rechecker {
 public:
-  Rechecker(const cert::File& file, Workspace& workspace, cert::Means& means)
+  Rechecker(const cert::File& file, const Occurrences& occurrences, Workspace& workspace,
+            cert::Means& means)
       : file_{file},
+        occurrences_{occurrences},
         task_{workspace.task},
         scope_{*workspace.scope},
         coloured_{as_coloured(workspace.scope.get())},
         premises_{pose_premises(workspace.task)},
         subject_{task_.system, means} {}
 
-  void verify(PropertyId id, const cert::Entry& answer) {
+  void verify(PropertyId id, Query::Kind kind, const cert::Entry& answer) {
     const Question& question = task_.properties[id].question;
     cert::require(coloured_ == nullptr || coloured_->colouring().treatment != Colours::sample,
                   "a sample of the bindings is not the coloured net");
@@ -77,11 +89,12 @@ public:
                   "this answer names no actions");
     show(id, answer);
     for (const PropertyId premise : premises_.needed_by(question, answer.outcome)) assume(premise);
+    const Occurrence* subject = occurrences_.needed_by(kind, question);
+    if (subject != nullptr && answer.outcome == Outcome::holds) assume(subject->property);
   }
 
 private:
   void show(PropertyId id, const cert::Entry& entry) {
-    if (id == premises_.start) return verify_start(task_.system, *entry.certificate);
     const bool is_bare = entry.figures.empty() && entry.dead_actions.empty();
     if (is_bare && shown_.contains({id, entry.outcome})) return;
     cert::Statement statement{task_.properties[id].question, entry.outcome, entry.figures};
@@ -104,12 +117,16 @@ private:
     const auto entry = entry_for(premise);
     cert::require(entry != file_.premises.end() && entry->outcome == Outcome::holds,
                   "the file has no certificate for it");
+    if (premise == premises_.start) return verify_start(task_.system, *entry->certificate);
+    if (const auto* asked = std::get_if<Reachable>(&task_.properties[premise].question))
+      return verify_witness(subject_, *asked, *entry->certificate);
     show(premise, *entry);
   } catch (const Rejected& flaw) {
     throw Rejected{"the premise '" + task_.properties[premise].name + "': " + flaw.what()};
   }
 
   const cert::File& file_;
+  const Occurrences& occurrences_;
   const Task& task_;
   const Scope& scope_;
   const ColouredScope* coloured_;
@@ -145,7 +162,10 @@ std::vector<Rechecked> recheck(const cert::File& file, const ReadOptions& option
   std::map<std::string, PropertyId> ids;
   for (const PropertyId id : asked.ids()) ids.emplace(asked[id].name, id);
 
-  Rechecker rechecker{file, workspace, means};
+  Occurrences occurrences;
+  for (const PropertyId id : asked.ids())
+    occurrences.pose_for(queries[id].kind, asked[id].question, workspace.task);
+  Rechecker rechecker{file, occurrences, workspace, means};
   std::vector<Rechecked> all;
   for (const cert::Entry& answer : file.answers) {
     Rechecked& one = all.emplace_back(Rechecked{answer.name, {}, {}, stands, answer});
@@ -157,7 +177,7 @@ std::vector<Rechecked> recheck(const cert::File& file, const ReadOptions& option
       if (lacks_sizes(workspace.task.system)) {
         verify_lemmas(answer, *one.query, queries, options, workspace, means);
       } else {
-        rechecker.verify(id.mapped(), answer);
+        rechecker.verify(id.mapped(), one.query->kind, answer);
       }
     } catch (const Rejected& flaw) {
       one.status = fails;

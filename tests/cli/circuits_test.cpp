@@ -97,6 +97,18 @@ TEST_F(CircuitsTest, AProofDoesNotStandOnceNoOutputCanFire) {
   expect("replay m.g saved.json", 1, "no edge of an output");
 }
 
+TEST_F(CircuitsTest, ACertificateHasARunToAnOutput) {
+  const std::string recheck = "\"$U\"-check m.g c";
+  const std::string cycles = "a+ a-\na- a+ q\nq b+\np b+\nb+ b-\nb- p\n";
+  graph(cycles + ".marking {<a-,a+> p}");
+  expect("check m.g --output-persistency --engine structure --certificate c", 0, "certified");
+  EXPECT_EQ(shell(recheck).status, 0);
+  graph(cycles + ".marking {<a-,a+>}");
+  const Exit dead = shell(recheck);
+  EXPECT_EQ(dead.status, 1);
+  EXPECT_THAT(dead.out, testing::HasSubstr("the premise 'local edge'"));
+}
+
 TEST_F(CircuitsTest, BadInputIsRefusedWithItsLine) {
   for (const char* line : {"c+ a+\n.end", "p q\n.end", "p a+(2)\n.end", "p/1 a+\n.end",
                            ".marking {p}", ".inputs p\n.end", "a+ b+"}) {

@@ -5,9 +5,8 @@
 #pragma once
 
 #include <map>
-#include <span>
 
-#include "report/report.hpp"
+#include "question/query.hpp"
 
 namespace unplait {
 
@@ -19,11 +18,11 @@ struct Occurrence {
 
 class Occurrences {
 public:
-  /// Adds the properties that these results need.
-  Occurrences(std::span<const Result> results, Task& task);
+  /// Adds the property that the question needs, if any. The question must not lie in the task.
+  void pose_for(Query::Kind kind, const Question& question, Task& task);
 
-  /// Null if the result needs none.
-  [[nodiscard]] const Occurrence* needed_by(const Result& result) const;
+  /// Null if a "holds" needs none.
+  [[nodiscard]] const Occurrence* needed_by(Query::Kind kind, const Question& question) const;
 
 private:
   void add_fault(const std::vector<ActionId>& fault, Task& task);
