@@ -86,9 +86,9 @@ unplait_folder(report USES audit requirements LINKS nlohmann_json::nlohmann_json
 unplait_folder(report/html USES report LINKS nlohmann_json::nlohmann_json)
 include(report/html/assets.cmake)
 
-unplait_folder(pose USES certificate lang/cif lang/contest lang/dve lang/hoa lang/net lang/pep
+unplait_folder(pose USES lang/cif lang/contest lang/dve lang/hoa lang/net lang/pep
                          lang/lola lang/plait lang/pnml lang/promela lang/spec lang/stg)
-unplait_folder(recheck USES pose)
+unplait_folder(recheck USES certificate pose)
 unplait_folder(command USES portfolio recheck report/html simulate workflow lang/alarms lang/prefix)
 
 unplait_folder(flags USES command LINKS CLI11::CLI11)

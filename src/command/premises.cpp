@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/checker.hpp"
+#include "check/replay.hpp"
 #include "model/circuit.hpp"
 #include "portfolio/plan.hpp"
 #include "question/traits.hpp"
@@ -19,6 +20,14 @@ constexpr const char* open_consistency = "signal consistency is not settled: ";
 
 bool is_shown_by_runs(const Answer& answer) {
   return answer.verdict.assurance() == Assurance::replayed;
+}
+
+Answer confirmed(Answer answer, const Occurrence& subject, const System& system) {
+  const auto* run = std::get_if<Trace>(&answer.verdict.claim().evidence);
+  if (run == nullptr || system.constraint == Expressions::truth ||
+      subject.is_possible_in(std::get<Ending>(replay(system, *run)).state, system))
+    return answer;
+  return {Checker::unknown("a constraint on states stops it where it was found enabled")};
 }
 
 }  // namespace
@@ -120,7 +129,8 @@ std::optional<std::pair<std::string, bool>> Premises::objection(const Result& re
   if (posed_.signals) weigh(board.answer(*posed_.signals, stop), no_consistency, open_consistency);
   if (posed_.errors) weigh(errors(board, stop), some_error, "run-time errors are not ruled out: ");
   if (const Occurrence* subject = doubt ? nullptr : occurrence_for(result))
-    weigh(board.answer(subject->property, stop), subject->if_never, subject->if_open);
+    weigh(confirmed(board.answer(subject->property, stop), *subject, task_.system),
+          subject->if_never, subject->if_open);
   return doubt;
 }
 

@@ -58,4 +58,20 @@ private:
 
 ExprId definedness(Expressions& table, ExprId id) { return Definedness{table}.of(id); }
 
+ExprId surely(Expressions& expressions, ExprId condition) {
+  return expressions.all({definedness(expressions, condition), condition});
+}
+
+ExprId surely_ready(Expressions& expressions, const Action& action) {
+  std::vector<ExprId> parties;
+  parties.reserve(action.participants.size());
+  for (const Participant& party : action.participants) {
+    std::vector<ExprId> guards;
+    guards.reserve(party.edges.size());
+    for (const Edge& edge : party.edges) guards.push_back(surely(expressions, edge.guard));
+    parties.push_back(expressions.any(guards));
+  }
+  return expressions.all(parties);
+}
+
 }  // namespace unplait

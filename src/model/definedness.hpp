@@ -5,10 +5,16 @@
 // Checked by: ExpressionTest.
 #pragma once
 
-#include "model/expression.hpp"
+#include "model/system.hpp"
 
 namespace unplait {
 
 [[nodiscard]] ExprId definedness(Expressions& table, ExprId id);
+
+/// True where the condition evaluates to true. It never fails.
+[[nodiscard]] ExprId surely(Expressions& expressions, ExprId condition);
+
+/// True where each participant has an edge whose guard is surely true.
+[[nodiscard]] ExprId surely_ready(Expressions& expressions, const Action& action);
 
 }  // namespace unplait

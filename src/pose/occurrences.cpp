@@ -1,7 +1,8 @@
 #include "pose/occurrences.hpp"
 
-#include "certificate/verify.hpp"
 #include "model/circuit.hpp"
+#include "model/definedness.hpp"
+#include "model/semantics.hpp"
 #include "pose/circuits.hpp"
 
 namespace unplait {
@@ -12,6 +13,11 @@ bool is_about_edges(Query::Kind kind, const Question& question) {
 }
 
 }  // namespace
+
+bool Occurrence::is_possible_in(const State& state, const System& system) const {
+  const auto has_step = [&](ActionId id) { return !steps_from(system, state, id).empty(); };
+  return fault.empty() || std::ranges::any_of(fault, has_step);
+}
 
 void Occurrences::pose_for(Query::Kind kind, const Question& question, Task& task) {
   if (needed_by(kind, question) != nullptr) return;
@@ -31,12 +37,13 @@ const Occurrence* Occurrences::needed_by(Query::Kind kind, const Question& quest
 void Occurrences::add_fault(const std::vector<ActionId>& fault, Task& task) {
   std::vector<ExprId> cases;
   cases.reserve(fault.size());
-  for (const ActionId action : fault) cases.push_back(cert::enabling_of(action, task.system));
+  for (const ActionId action : fault)
+    cases.push_back(surely_ready(task.system.expressions, task.system.actions[action]));
   const PropertyId id = task.properties.add({"fault " + std::to_string(faults_.size() + 1),
                                              Reachable{task.system.expressions.any(cases)}});
   faults_.emplace(fault,
                   Occurrence{id, "the fault can never occur, so there is nothing to diagnose",
-                             "it is not settled whether the fault can occur: "});
+                             "it is not settled whether the fault can occur: ", fault});
 }
 
 void Occurrences::add_edges(bool only_local, Task& task) {

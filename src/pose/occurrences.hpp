@@ -1,7 +1,7 @@
 // Some questions hold of any model in which their subject never occurs: a fault that is to be
 // diagnosed, or the edges of a circuit. That it can occur is one more property of the task.
 //
-// Checked by: CircuitsDifferentialTest.
+// Checked by: CircuitsDifferentialTest, DiagnoseTest.
 #pragma once
 
 #include <map>
@@ -14,6 +14,10 @@ struct Occurrence {
   PropertyId property;
   const char* if_never;
   const char* if_open;  ///< The reason why it is open follows.
+  std::vector<ActionId> fault;
+
+  /// For a state that meets the property, in which the system's constraint may yet stop the fault.
+  [[nodiscard]] bool is_possible_in(const State& state, const System& system) const;
 };
 
 class Occurrences {

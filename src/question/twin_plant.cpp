@@ -217,29 +217,19 @@ private:
     return writes;
   }
 
-  ExprId surely(ExprId condition) {
-    return terms().all({definedness(terms(), condition), condition});
-  }
-
   /// In the variables of the first copy.
   ExprId surely_not_stuck() {
     const bool are_inputs_free = !is_driven(model_);
     std::vector<ExprId> cases;
     for (const Action& action : model_.actions) {
       if (action.control == Control::environment || can_break_constraint(action)) continue;
-      std::vector<ExprId> tests;
+      cases.push_back(surely_ready(terms(), action));
       for (const Participant& participant : action.participants) {
-        std::vector<ExprId> guards;
-        for (const Edge& edge : participant.edges) {
-          guards.push_back(surely(edge.guard));
-          reads_.add(edge.guard);
-        }
-        tests.push_back(terms().any(guards));
+        for (const Edge& edge : participant.edges) reads_.add(edge.guard);
       }
-      cases.push_back(terms().all(tests));
       reads_.add(model_.constraint);
       const VariableSet read = reads_.take();
-      const ExprId possible = terms().all({surely(model_.constraint), cases.back()});
+      const ExprId possible = terms().all({surely(terms(), model_.constraint), cases.back()});
       if (are_inputs_free) add_for_all_inputs(possible, read, cases);
     }
     return terms().any(cases);

@@ -37,12 +37,14 @@ void verify_start(const System& system, const Inference& start) {
   cert::require(is_initial(system, state), "the state is not initial");
 }
 
-void verify_witness(cert::Subject& subject, const Reachable& asked, const Inference& run) {
+void verify_witness(cert::Subject& subject, const Occurrence& occurrence, const Reachable& asked,
+                    const Inference& run) {
   cert::require(run.rule == "run", "the rule shows no run");
   cert::Reading reading{run};
   const State end = reading.run(subject);
   reading.finish();
-  cert::require(satisfies(subject.system.expressions, asked.condition, end),
+  cert::require(satisfies(subject.system.expressions, asked.condition, end) &&
+                    occurrence.is_possible_in(end, subject.system),
                 "the run ends where it cannot occur");
 }
 
@@ -90,7 +92,7 @@ public:
     show(id, answer);
     for (const PropertyId premise : premises_.needed_by(question, answer.outcome)) assume(premise);
     const Occurrence* subject = occurrences_.needed_by(kind, question);
-    if (subject != nullptr && answer.outcome == Outcome::holds) assume(subject->property);
+    if (subject != nullptr && answer.outcome == Outcome::holds) assume(subject->property, subject);
   }
 
 private:
@@ -108,7 +110,7 @@ private:
     shown_.emplace(id, entry.outcome);
   }
 
-  void assume(PropertyId premise) try {
+  void assume(PropertyId premise, const Occurrence* occurrence = nullptr) try {
     const auto entry_for = [&](PropertyId id) {
       return std::ranges::find(file_.premises, task_.properties[id].name, &cert::Entry::name);
     };
@@ -118,8 +120,10 @@ private:
     cert::require(entry != file_.premises.end() && entry->outcome == Outcome::holds,
                   "the file has no certificate for it");
     if (premise == premises_.start) return verify_start(task_.system, *entry->certificate);
-    if (const auto* asked = std::get_if<Reachable>(&task_.properties[premise].question))
-      return verify_witness(subject_, *asked, *entry->certificate);
+    if (occurrence != nullptr) {
+      const auto& asked = std::get<Reachable>(task_.properties[premise].question);
+      return verify_witness(subject_, *occurrence, asked, *entry->certificate);
+    }
     show(premise, *entry);
   } catch (const Rejected& flaw) {
     throw Rejected{"the premise '" + task_.properties[premise].name + "': " + flaw.what()};

@@ -124,6 +124,22 @@ TEST_F(DiagnoseTest, DecidesDiagnosabilityWithAndWithoutFairness) {
   EXPECT_EQ(shell("sed -i '/^weak-fairness/d' c; " + recheck).status, 1);
 }
 
+TEST_F(DiagnoseTest, AFaultThatHasNoStepIsNotDiagnosable) {
+  const auto ask = [&](const std::string& guard, const std::string& rest) {
+    write("m.plait",
+          "var n: 0..5 = 0  var broken: bool = false\n"
+          "action tick when not broken do n := 1 - n\n"
+          "action alarm when broken do n := 0\n"
+          "action fault when " +
+              guard + " do broken := true\n" + rest);
+    return unplait("check m.plait --diagnosable fault --observe tick --observe alarm");
+  };
+  expect(ask("6 / (n + 1) == 3", ""), 0, "diagnosable: holds");
+  expect(ask("6 / (n + 1) == 5", ""), 3, "the fault can never occur");
+  expect(ask("n == 1", "constraint n < 2"), 0, "diagnosable: holds");
+  expect(ask("n == 1", "constraint not broken"), 3, "a constraint on states stops it");
+}
+
 TEST_F(DiagnoseTest, FairnessDoesNotForceTheFault) {
   write(
       "n.plait",
